@@ -1,0 +1,56 @@
+"""How commands talk: results on standard output, progress on standard error."""
+
+import re
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+import click
+
+Advance = Callable[[float, float | None], None]
+"""Reports how much is done, and of how much if that is known."""
+
+_SECONDS_BETWEEN_LINES = 1.0
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Advance]:
+    """A bar on a terminal; elsewhere a plain line each second."""
+    if not sys.stderr.isatty():
+        yield _plain_progress(label)
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
+        task = bars.add_task(escape(printable(label)), total=None)
+        yield lambda done, total: bars.update(task, completed=done, total=total)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Aligned columns, never wrapped, so that addresses can be copied and lines searched."""
+    lines = [header, *([printable(cell) for cell in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    text = ("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+    click.echo("\n".join(text))
+
+
+def printable(value: object) -> str:
+    """Text from a page or a log, with nothing that a terminal would obey."""
+    return "" if value is None else _CONTROL_CHARACTERS.sub("\ufffd", str(value))
+
+
+def _plain_progress(label: str) -> Advance:
+    due = 0.0
+
+    def advance(done: float, total: float | None) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + _SECONDS_BETWEEN_LINES
+            amount = f"{done / total:.0%}" if total else f"{done:,.0f}"
+            click.echo(f"{printable(label)}: {amount}", err=True)
+
+    return advance

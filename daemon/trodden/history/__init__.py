@@ -1,0 +1,1 @@
+"""One person's browsing history, and what is learned from it."""

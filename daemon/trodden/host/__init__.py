@@ -1,0 +1,1 @@
+"""The native messaging host: the daemon that a browser starts and talks to over a pipe."""

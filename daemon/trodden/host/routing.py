@@ -1,0 +1,37 @@
+"""How a message type finds its handler, and what a handler may use."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+
+from trodden.host.state import Host
+
+
+class Request(msgspec.Struct, kw_only=True):
+    """What every message has. A handler's own fields go in a subclass."""
+
+    id: int | str
+
+
+Reply = Mapping[str, Any]
+Handler = Callable[[Host, Any], Awaitable[Reply]]
+H = TypeVar("H", bound=Handler)
+
+
+class Route(NamedTuple):
+    request: type[Request]
+    handler: Handler
+
+
+ROUTES: dict[str, Route] = {}
+
+
+def handles(message_type: str) -> Callable[[H], H]:
+    """Register `async def handler(host, request)`; the annotation on `request` checks the input."""
+
+    def register(handler: H) -> H:
+        ROUTES[message_type] = Route(handler.__annotations__["request"], handler)
+        return handler
+
+    return register

@@ -1,0 +1,88 @@
+"""The one spelling of a page's address, under which every source stores it."""
+
+import re
+
+from ada_url import URL
+
+from trodden.pages import secrets
+
+MAX_URL_LENGTH = 8192
+
+# Only parameters that are known to say where a visitor came from. An unknown one may pick the page.
+_TRACKING = re.compile(
+    r"utm_\w+|(?:fb|g|d|ms|tw|tt|y|ys)clid|gclsrc|[gw]braid|gad_(?:source|campaignid)|_ga|_gl"
+    r"|mc_[ce]id|igshi?d?|_hs(?:enc|mi)|__hs(?:sc|tc|fp)|hsctatracking|mkt_tok|srsltid|ref_src"
+    r"|(?:pk|mtm|piwik)_(?:campaign|kwd|keyword|source|medium|content|cid)|vero_(?:id|conv)"
+    r"|oly_(?:anon|enc)_id|li_fat_id|s_kwcid|_openstat|wickedid|__cf_chl_\w+",
+    re.IGNORECASE,
+)
+_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
+_UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
+
+
+def canonical(url: str, base: str | None = None) -> str | None:
+    """The address as Trodden stores it, or None if it is not an http or https page.
+
+    It is read as a browser reads it, then loses credentials, secrets, tracking parameters and a
+    plain `#fragment`. A fragment that is a route (`#/inbox`, `#!/inbox`) stays.
+    """
+    if len(url) > MAX_URL_LENGTH:
+        return None
+    try:
+        parsed = URL(url, base)
+    except ValueError:
+        return None
+    if parsed.protocol not in ("http:", "https:"):
+        return None
+    page = parsed.origin + _clean(parsed.pathname + parsed.search)
+    fragment = parsed.hash
+    if fragment.startswith(("#/", "#!")):
+        route = _clean(fragment[1:])
+        if route not in ("/", "!", "!/"):
+            page += "#" + route
+    return page if len(page) <= MAX_URL_LENGTH else None
+
+
+def host_of(page: str) -> str:
+    """The host of a canonical address, with its port if it has one."""
+    return page.split("/", 3)[2]
+
+
+def site_of(page: str) -> str:
+    """The name by which a person knows a canonical address's site: its host without `www.`."""
+    return host_of(page).removeprefix("www.")
+
+
+def site_named(text: str) -> str | None:
+    """The site that a user means by `Example.org` or `https://www.example.org/a`."""
+    page = canonical(text if "://" in text else f"https://{text.strip()}")
+    return page and site_of(page)
+
+
+def enclosing_sites(site: str) -> list[str]:
+    """Every name that covers a site: `a.b.org:81` is under itself, `a.b.org`, `b.org` and `org`."""
+    host = re.sub(r":\d+$", "", site)
+    labels = host.split(".")
+    is_address = host.startswith("[") or labels[-1].isdigit()
+    parents = [] if is_address else [".".join(labels[i:]) for i in range(1, len(labels))]
+    return list(dict.fromkeys([site, host, *parents]))
+
+
+def _clean(target: str) -> str:
+    if "%" in target:
+        target = _ESCAPE.sub(_plainest_escape, target)
+    path, _, query = target.partition("?")
+    path = secrets.without_path_secrets(path)
+    if not query:
+        return path
+    kept = "&".join(
+        parameter
+        for parameter in secrets.without_secret_parameters(query.split("&"))
+        if parameter and not _TRACKING.fullmatch(parameter.partition("=")[0])
+    )
+    return f"{path}?{kept}" if kept else path
+
+
+def _plainest_escape(escape: re.Match[str]) -> str:
+    character = chr(int(escape[0][1:], 16))
+    return character if _UNRESERVED.match(character) else escape[0].upper()

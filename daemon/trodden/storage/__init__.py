@@ -1,0 +1,1 @@
+"""SQLite files: opening, migrating, writing and erasing them safely."""
