@@ -1,0 +1,1 @@
+"""Timings of each command, message and screen. Run `python -m benchmarks` from `scripts/`."""
