@@ -9,6 +9,8 @@ from trodden.mining.thresholds import Thresholds
 
 # Squaring rounds, and a correlation exactly on its threshold must still pass.
 _ROUNDING = 1 - 1e-14
+# Sums are added up in any order, and a mean of rules at 0.8 must not come out just below it.
+_DIGITS = 10
 
 
 def direction(left: int, right: int, both: int, sessions: int, min_correlation: float) -> int:
@@ -18,7 +20,7 @@ def direction(left: int, right: int, both: int, sessions: int, min_correlation: 
         variances = float(left * (sessions - left)) * float(right * (sessions - right))
         if float(covariance) ** 2 < min_correlation**2 * variances * _ROUNDING:
             return 0
-    return (covariance > 0) - (covariance < 0)
+    return int(covariance > 0) - int(covariance < 0)
 
 
 def confidence(count: int, left: int, min_support: int, min_confidence: float) -> float:
@@ -76,7 +78,7 @@ def score_pair(
             negative_sum += share
             negative_count += share > 0
     return PairScore(
-        positive_sum / positive_count if positive_count else None,
-        negative_sum / negative_count if negative_count else None,
+        round(positive_sum / positive_count, _DIGITS) if positive_count else None,
+        round(negative_sum / negative_count, _DIGITS) if negative_count else None,
         direction(source, target, together, sessions, 0.0),
     )

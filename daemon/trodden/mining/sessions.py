@@ -23,6 +23,17 @@ class Sessions(Generic[Page]):
     offsets: NDArray[np.integer]
     names: Sequence[Page]
 
+    def __post_init__(self) -> None:
+        # The kernel checks no bounds.
+        edges = np.concatenate([[0], self.offsets, [len(self.pages)]])
+        if not len(self.offsets) or (edges[1:] < edges[:-1]).any():
+            raise ValueError("offsets must ascend, and lie within pages")
+        if len(self.pages) and not 0 <= self.pages.min() <= self.pages.max() < len(self.names):
+            raise ValueError("each page must be a place in names")
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
     @staticmethod
     def of(sessions: Iterable[Iterable[Page]]) -> "Sessions[Page]":
         """Number the pages of any sessions, in order of first appearance."""
