@@ -12,14 +12,14 @@ from trodden.mining import rules
 from trodden.mining.kernel import layout, pairs, scoring, sets
 
 # Without reference counts and division checks, the code calls nothing in Numba's runtime.
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "forceinline": True}
+_OPTIONS: Any = {"_nrt": False, "error_model": "numpy", "forceinline": True}
 
 
 def compile_function(
     function: Callable[..., int], arguments: Any, symbol: str, machine: llvm.TargetMachine
 ) -> bytes:
     """Code for `int64 symbol(void *arguments)`, for arguments of the same types as these."""
-    signature = types.int64(types.CPointer(numba.typeof(arguments)))
+    signature = types.int64(types.CPointer(numba.typeof(arguments)))  # type: ignore[no-untyped-call]
     entry = numba.cfunc(signature, **_OPTIONS)(lambda packed: function(*packed[0]))
     module = llvm.parse_assembly(entry.inspect_llvm())
     module.get_function(entry.native_name).name = symbol
@@ -39,7 +39,7 @@ def _count_bits(context: object, word: types.Integer) -> tuple[object, Callable[
 
 
 def _register_kernel() -> None:
-    count_bits = extending.intrinsic(_count_bits)
+    count_bits: Any = extending.intrinsic(_count_bits)
     extending.overload(sets.popcount, jit_options=_OPTIONS, strict=False)(
         lambda word: lambda word: count_bits(word)
     )

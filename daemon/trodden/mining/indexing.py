@@ -13,7 +13,8 @@ from trodden.mining.threads import in_stretches, thread_count
 
 MAX_PAIRS = 10_000_000
 
-NOTHING = Found(*(np.empty(0, kind) for kind in (np.int32, np.int32, np.int64, np.int32, np.int32)))
+_NO_INTS = np.empty(0, np.int32)
+NOTHING = Found(_NO_INTS, _NO_INTS, np.empty(0, np.int64), _NO_INTS, _NO_INTS)
 
 
 class Ranking(NamedTuple):
@@ -35,7 +36,8 @@ class RankedPairs(NamedTuple):
 
 def index_sessions(sessions: Sessions[Any], min_support: int) -> tuple[Ranking, Index]:
     given = Rows(
-        np.require(sessions.offsets, np.int64, "CW"), np.require(sessions.pages, np.int32, "CW")
+        np.ascontiguousarray(sessions.offsets, np.int64),
+        np.ascontiguousarray(sessions.pages, np.int32),
     )
     counts = np.zeros(len(sessions.names), np.int64)
     native.run(kernel.count_pages, given, counts, np.full(len(counts), -1, np.int32))

@@ -7,25 +7,24 @@ import msgspec
 import numpy as np
 
 from trodden.mining.indexing import RankedPairs, Ranking, count_pairs, index_sessions, pair_keys
-from trodden.mining.kernel.layout import Floats, Ints, Test
+from trodden.mining.kernel.layout import Floats, Ints, Longs, Test
 from trodden.mining.levels import Levels
 from trodden.mining.notices import lowered_length, missing_rules
 from trodden.mining.results import FrequentSet, Mined, Pairs
 from trodden.mining.sessions import Sessions
-from trodden.mining.thresholds import Thresholds
+from trodden.mining.thresholds import DEFAULTS, Thresholds
 
 MAX_WORK = 4_000_000_000
 """For each rule length, in splits of a set: 250 million sets of four pages."""
 MAX_STORED_SETS = 10_000_000
 """The sets of one length are held in memory while the next length is mined."""
 
-_DEFAULTS = Thresholds()
 _NO_LINKS = np.empty((0, 2), np.int32)
 
 
 def mine(
     sessions: Sessions[Any],
-    thresholds: Thresholds = _DEFAULTS,
+    thresholds: Thresholds = DEFAULTS,
     *,
     links: Ints = _NO_LINKS,
     rare_pairs: bool = False,
@@ -51,7 +50,8 @@ def mine(
         float(thresholds.min_correlation),
     )
     levels = Levels(index, RankedPairs(*(column[is_frequent] for column in pairs)), test)
-    frequent_sets, best, reached = len(levels.nodes), [], 2
+    frequent_sets, reached = len(levels.nodes), 2
+    best: list[FrequentSet] = []
 
     def advance(share: float) -> None:
         if progress:
@@ -81,10 +81,10 @@ def mine(
 
 def warm() -> None:
     """Compile the kernel, unless it is in the cache, so that the first real run is quick."""
-    mine(Sessions.of(["abc"] * _DEFAULTS.min_support))
+    mine(Sessions.of(["abc"] * DEFAULTS.min_support))
 
 
-def _both_ways(ranking: Ranking, pairs: RankedPairs, scored: Any, sums: Floats) -> Pairs:
+def _both_ways(ranking: Ranking, pairs: RankedPairs, scored: Longs, sums: Floats) -> Pairs:
     """A row for each direction of each pair, in the caller's page numbers."""
     first, second = ranking.page[pairs.first], ranking.page[pairs.second]
     source, target = np.concatenate([first, second]), np.concatenate([second, first])

@@ -1,5 +1,6 @@
 """Sessions in the flat form that the miner reads."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -34,13 +35,18 @@ class Sessions(Generic[Page]):
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
+    def number_links(self, links: Iterable[tuple[Page, Page]]) -> NDArray[np.int32]:
+        """A row for each link between two different pages that are in the sessions."""
+        numbers = {name: number for number, name in enumerate(self.names)}
+        known = [(numbers[a], numbers[b]) for a, b in links if a in numbers and b in numbers]
+        return np.array([(a, b) for a, b in known if a != b], np.int32).reshape(-1, 2)
+
     @staticmethod
     def of(sessions: Iterable[Iterable[Page]]) -> "Sessions[Page]":
         """Number the pages of any sessions, in order of first appearance."""
         numbers: defaultdict[Page, int] = defaultdict(count().__next__)
-        pages: list[int] = []
-        offsets = [0]
+        pages, offsets = array("i"), array("q", [0])
         for session in sessions:
-            pages += map(numbers.__getitem__, session)
+            pages.fromlist([*map(numbers.__getitem__, session)])
             offsets.append(len(pages))
-        return Sessions(np.array(pages, np.int32), np.array(offsets, np.int64), list(numbers))
+        return Sessions(np.asarray(pages), np.asarray(offsets), list(numbers))

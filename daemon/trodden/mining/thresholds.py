@@ -29,3 +29,6 @@ class Thresholds(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_field
 
     def _refusal(self, name: str, expected: str) -> TroddenError:
         return TroddenError(f"{name} must be {expected}, not {getattr(self, name)}.")
+
+
+DEFAULTS = Thresholds()
