@@ -95,7 +95,7 @@ def _fit_hidden(
 
     def gradients() -> list[Floats]:
         active = np.maximum(standard @ weights + biases, 0)
-        errors = slope(linear + active @ gains)
+        errors = slope(np.asarray(linear + active @ gains, np.float32))
         back = (active > 0) * gains * errors[:, None]
         penalty = 10 * decay
         return [

@@ -15,6 +15,10 @@ class Visit(msgspec.Struct, omit_defaults=True):
     """The address that was clicked, if a redirect led from it to `url`."""
     hop: bool = False
     """A redirect passed through here, and nobody saw the page."""
+    live: bool = False
+    """The extension saw it. Otherwise it comes from the browser's own history."""
+    logged: float | None = None
+    """The time that the browser's own history gives a live visit."""
 
 
 class Bookmark(msgspec.Struct, omit_defaults=True):

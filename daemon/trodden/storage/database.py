@@ -44,6 +44,12 @@ def open_database(path: Path, schema: Schema) -> Database:
     return db
 
 
+def open_in_memory(schema: Schema) -> Database:
+    db = sqlite3.connect(":memory:", isolation_level=None)
+    db.executescript("".join(schema.migrations))
+    return db
+
+
 @contextmanager
 def writing(db: Database) -> Iterator[None]:
     """All of the block's changes or none. A nested block joins the outer one."""

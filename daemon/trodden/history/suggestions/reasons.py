@@ -1,0 +1,83 @@
+"""Why a page is suggested: the cause that adds most to its score, in plain words."""
+
+from collections.abc import Callable
+
+from trodden.history.schema import DAY
+from trodden.history.suggestions.candidates import Candidate
+from trodden.history.suggestions.signals import Evidence, Signals
+from trodden.ranking.blend import Blend
+
+_Wording = Callable[[Evidence, Candidate], str]
+
+
+def reason(blend: Blend, evidence: Evidence, page: int, signals: Signals) -> str:
+    wording = blend.main_cause(signals, _CAUSES)
+    return wording(evidence, evidence.candidates[page])
+
+
+def _this_page(evidence: Evidence, candidate: Candidate) -> str:
+    rules, page = evidence.rules, candidate.page
+    if rules.steps[page] and rules.steps[page] >= rules.next[page] / 2:
+        relation, count = "after", rules.steps[page]
+    elif rules.next[page]:
+        relation, count = "soon after", rules.next[page]
+    else:
+        relation, count = "along with", rules.together[page]
+    return f"{relation} this page, {_share(count, len(evidence.situation.with_page))}"
+
+
+def _this_site(evidence: Evidence, candidate: Candidate) -> str:
+    sessions = evidence.situation.with_site
+    if count := sum(candidate.page in trail.distinct for trail in sessions):
+        return f"when you were on this site, {_share(count, len(sessions))}"
+    if candidate.site == evidence.situation.site:
+        return f"on this site, {_last_use(evidence, candidate)}"
+    return "on a site that you go to from here"
+
+
+def _rhythm(_: Evidence, candidate: Candidate) -> str:
+    days = round(candidate.habit.rhythm)
+    if days > 1:
+        return f"you open it about every {days} days"
+    return "you open it about once a day" if days else "you come back to it within hours"
+
+
+def _use(evidence: Evidence, candidate: Candidate) -> str:
+    if candidate.sessions < 2:
+        return _last_use(evidence, candidate)
+    return f"opened on {candidate.sessions:,} occasions, last {_ago(evidence, candidate)}"
+
+
+def _last_use(evidence: Evidence, candidate: Candidate) -> str:
+    return f"opened {_ago(evidence, candidate)}" if candidate.last else "in your bookmarks"
+
+
+def _ago(evidence: Evidence, candidate: Candidate) -> str:
+    days = (evidence.situation.now - (candidate.last or 0)) / DAY
+    if days < 1.5 / 24:
+        return "about an hour ago"
+    return f"{days * 24:.0f} hours ago" if days < 1.5 else f"{days:.0f} days ago"
+
+
+def _share(count: int, of: int) -> str:
+    return "last time" if of == 1 else f"{count} of {of} times"
+
+
+def _saying(text: str) -> _Wording:
+    return lambda _evidence, _candidate: text
+
+
+# The first also answers when nothing speaks for a page at all.
+_CAUSES: dict[_Wording, tuple[str, ...]] = {
+    _use: ("revisited", "recency", "week_heat", "way_in", "site_revisits"),
+    _this_page: ("stepped", "came_next", "soon_after", "together", "with_both"),
+    _this_site: ("with_site", "next_site", "same_site", "latest_on_site"),
+    _rhythm: ("due",),
+    _saying("after pages that you just saw"): ("after_previous", "after_earlier"),
+    _saying("after other pages like this one"): ("after_section",),
+    _saying("on a site that you were just on"): ("recent_site",),
+    _saying("you often start with it"): ("opens_sessions",),
+    _saying("usually around this time of day"): ("time_of_day",),
+    _saying("its title is like this page's"): ("similar_title",),
+    _saying("in your bookmarks"): ("bookmarked",),
+}

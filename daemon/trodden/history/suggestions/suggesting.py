@@ -1,0 +1,113 @@
+"""The suggestions for a page, or for a blank tab."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from trodden.history.catalog import Page, shown
+from trodden.history.schema import microseconds
+from trodden.history.suggestions.cards import (
+    LEAST_CHANCE,
+    CardSignals,
+    card_signals,
+    may_show_unasked,
+)
+from trodden.history.suggestions.reasons import reason
+from trodden.history.suggestions.signals import Evidence, Signals
+from trodden.history.suggestions.situation import Situation
+from trodden.pages.actions import acts_when_opened
+from trodden.pages.identity import canonical
+from trodden.ranking.blend import Blend, shares
+from trodden.settings import Settings
+from trodden.storage.database import Database, reading
+
+TOP = 5
+RANKING_WEIGHTS = Path(__file__).with_name("ranking.json")
+CARD_WEIGHTS = Path(__file__).with_name("card.json")
+
+_LEAST_SHARE_ON_A_CARD = 0.03  # a card is not padded with long shots
+
+
+class Suggestion(Page):
+    reason: str
+    card: bool
+
+
+class Suggestions(NamedTuple):
+    suggestions: list[Suggestion]
+    confident: bool
+
+
+class Query(NamedTuple):
+    """Addresses are as the browser has them."""
+
+    url: str | None
+    time: float
+    title: str = ""
+    open: Iterable[str] = ()
+    for_card: bool = False
+
+
+@cache
+def ranking_blend() -> Blend:
+    return Blend.load(RANKING_WEIGHTS, Signals._fields)
+
+
+@cache
+def card_blend() -> Blend:
+    return Blend.load(CARD_WEIGHTS, CardSignals._fields)
+
+
+def suggest(db: Database, query: Query, settings: Settings) -> Suggestions:
+    page = canonical(query.url) if query.url else None
+    in_tabs = set(map(canonical, query.open))
+    with reading(db):
+        evidence = Evidence(Situation(db, page, microseconds(query.time), query.title))
+        rows = evidence.rows()
+        scores = _rank_allowed(evidence, rows, in_tabs, settings)
+        card: Mapping[int, float] = {}
+        if query.for_card and page and settings.allows_card(page, query.time):
+            card = pages_for_card(evidence, scores)
+            chance = card and card_blend().chance(card_signals(evidence, card, rows))
+            if not chance or chance < LEAST_CHANCE[settings.cards]:
+                card = {}
+    best = [other for other in scores if not card or may_show_unasked(evidence, other)][:TOP]
+    return Suggestions(
+        [
+            Suggestion(
+                **shown(evidence.candidates[other].url, evidence.candidates[other].title),
+                reason=reason(ranking_blend(), evidence, other, rows[other]),
+                card=other in card,
+            )
+            for other in best
+        ],
+        confident=bool(card),
+    )
+
+
+def pages_for_card(evidence: Evidence, scores: Mapping[int, float]) -> dict[int, float]:
+    likely = (page for page, share in shares(scores).items() if share >= _LEAST_SHARE_ON_A_CARD)
+    showable = (page for page in likely if may_show_unasked(evidence, page))
+    return {page: scores[page] for page in islice(showable, TOP)}
+
+
+def is_suggestable(url: str, in_tabs: set[str | None], settings: Settings) -> bool:
+    return url not in in_tabs and settings.suggests(url) and not acts_when_opened(url)
+
+
+def _rank_allowed(
+    evidence: Evidence, rows: Mapping[int, Signals], in_tabs: set[str | None], settings: Settings
+) -> dict[int, float]:
+    """Rank first and check the few that are left, since checking an address is the dearer step."""
+    rows, allowed = dict(rows), set[int]()
+    while unchecked := (scores := ranking_blend().rank(rows)).keys() - allowed:
+        allowed |= {
+            p for p in unchecked if is_suggestable(evidence.candidates[p].url, in_tabs, settings)
+        }
+        if unchecked <= allowed:
+            break
+        for page in unchecked - allowed:
+            del rows[page]
+    return scores

@@ -1,0 +1,130 @@
+"""Forget a page, a site, a pattern, a period or everything: here, and on a team's hub."""
+
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from trodden.errors import TroddenError
+from trodden.history import erasing
+from trodden.history.admission import oldest_kept
+from trodden.history.catalog import describe_pages, find_page
+from trodden.history.forgotten import remember_forgotten, remember_forgotten_period
+from trodden.history.schema import history_path, microseconds
+from trodden.pages.identity import canonical, site_named
+from trodden.settings import Settings
+from trodden.storage.database import Database, writing
+from trodden.team.erasure import retract
+
+
+class Scope(NamedTuple):
+    """Exactly one of these, where `since` and `until` make one period."""
+
+    url: str | None = None
+    site: str | None = None
+    patterns: Sequence[str] = ()
+    since: float | None = None
+    until: float | None = None
+    everything: bool = False
+
+    @property
+    def is_period(self) -> bool:
+        return self.since is not None or self.until is not None
+
+    def describe(self) -> str:
+        """In words. A scope that names nothing, or several things, is refused."""
+        start = "the start" if self.since is None else time.ctime(self.since)
+        end = "now" if self.until is None else time.ctime(self.until)
+        named = (
+            self.url and f"the page {self.url}",
+            self.site and f"the site {self.site} and its subdomains",
+            ", ".join(self.patterns[:3]),
+            self.is_period and f"the visits from {start} to {end}",
+            self.everything and "your whole history",
+        )
+        match [words for words in named if words]:
+            case [str(words)]:
+                return words
+        raise TroddenError("Name one thing to forget: a page, site, pattern, period or everything.")
+
+
+def scope_of(text: str) -> Scope:
+    """What a user means: a bare host is a site, even with a scheme; with a path it is a page."""
+    if "*" in text:
+        return Scope(patterns=[text])
+    rest = text.strip().split("://", 1)[-1] if "/" not in text.partition("://")[0] else text
+    if not any(mark in rest.rstrip("/") for mark in "/?#"):
+        return Scope(site=text)
+    return Scope(url=text)
+
+
+def forget(db: Database, scope: Scope) -> int:
+    """Erase it, keep it from coming back, and return the number of visits."""
+    scope.describe()
+    now = microseconds(time.time())
+    with writing(db):
+        # Past the latest visit too, in case the clock has been set back since.
+        (latest,) = db.execute("SELECT coalesce(max(at), 0) + 1 FROM visits").fetchone()
+        if scope.everything:
+            remember_forgotten_period(db, 0, now)
+            erased = erasing.erase_everything(db)
+        elif scope.is_period:
+            since = microseconds(scope.since or 0)
+            until = max(now, latest) if scope.until is None else microseconds(scope.until)
+            if since >= until:
+                raise TroddenError("The period to forget ends before it starts.")
+            remember_forgotten_period(db, since, min(until, now))
+            erased = erasing.erase_period(db, since, until)
+        else:
+            names, pages = _named_pages(db, scope)
+            remember_forgotten(db, names, max(now, erasing.latest_visit_to(db, pages) + 1))
+            erased = erasing.erase_pages(db, pages)
+        retract(erased.pages)  # before the commit: afterwards nothing would say what is owed
+    if scope.everything:
+        _delete_damaged_copies()
+    return erased.visits
+
+
+def apply_retention(db: Database, settings: Settings) -> int:
+    if not is_retention_due(db, settings):
+        return 0
+    with writing(db):
+        erased = erasing.erase_period(db, 0, oldest_kept(settings))
+        gone = set(erased.pages) - erasing.still_visited(db, erased.pages)
+        retract(gone)
+    return erased.visits
+
+
+def is_retention_due(db: Database, settings: Settings) -> bool:
+    return bool(
+        db.execute("SELECT 1 FROM visits WHERE at < ?", (oldest_kept(settings),)).fetchone()
+    )
+
+
+def _named_pages(db: Database, scope: Scope) -> tuple[list[str], list[int]]:
+    """The names to refuse from now on, and the stored pages that they cover."""
+    if scope.url:
+        urls = _spellings(scope.url)
+        return urls, [page for url in urls if (page := find_page(db, url))]
+    if scope.patterns:
+        pages = erasing.pages_matching(db, scope.patterns)
+        return [page["url"] for page in describe_pages(db, pages).values()], pages
+    if not (site := site_named(scope.site or "")):
+        raise TroddenError(f"{scope.site!r} is not a site. Name one like example.org.")
+    return [site], erasing.pages_of_site(db, site)
+
+
+def _spellings(address: str) -> list[str]:
+    """An address that was typed without its scheme may have either, and a `www.`."""
+    typed = "://" not in address.partition("?")[0]
+    starts = ("https://", "http://", "https://www.", "http://www.") if typed else ("",)
+    urls = [url for start in starts if (url := canonical(start + address.strip()))]
+    if not urls:
+        raise TroddenError(f"{address!r} is not the address of a web page.")
+    return urls
+
+
+def _delete_damaged_copies() -> None:
+    from trodden.storage.salvage import kept_aside
+
+    for path in kept_aside(history_path()):
+        path.unlink()

@@ -1,0 +1,1 @@
+"""Heavy work in a short-lived process, so that the host stays small."""
