@@ -1,0 +1,134 @@
+/**
+ * Messages that must reach the host, in order. One leaves the queue only when it is answered, and
+ * a visit's `uid` makes a second sending harmless, so each counts exactly once.
+ */
+
+/** @import { Forgetting, Replies } from "../common/protocol.js" */
+/** @import { Message } from "./shelf.js" */
+import { openPages } from "../common/open-pages.js";
+import { Problem } from "../common/problem.js";
+import { askHost } from "./host.js";
+import { discard, keepInMemory, keepOnDisk, nextKey, shelved } from "./shelf.js";
+
+// Weeks of browsing, within what session storage holds. Past either limit the oldest goes.
+const MAX_MESSAGES = 5000;
+const MAX_CHARACTERS = 3_000_000;
+
+/**
+ * @typedef {object} Entry
+ * @property {string} text the message as JSON
+ * @property {boolean} [fleeting] it gets one try, and is never kept
+ * @property {(reply?: any) => void} [answer] tells its sender how the first try went
+ * @property {boolean} [settled] it has been put on disk, or found unfit for that
+ */
+
+/** @type {Map<string, Entry>} */
+const queue = new Map();
+let characters = 0;
+
+const loaded = shelved().then((found) => {
+  for (const [key, text] of found) enter(key, { text });
+}, reportError);
+
+/** @type {Promise<unknown>} */
+let turn = loaded;
+
+/**
+ * Sending and erasing take turns, so that no file is written after its message was erased.
+ * @param {() => Promise<void>} work
+ */
+function inTurn(work) {
+  const done = turn.then(work);
+  turn = done.catch(reportError);
+  return done;
+}
+
+/**
+ * @template {Message["type"]} T
+ * @param {T} type
+ * @param {object} fields
+ * @returns {Promise<Replies[T] | undefined>} the reply, unless the message was refused or must wait
+ */
+export async function post(type, fields, { fleeting = false } = {}) {
+  await loaded;
+  const key = nextKey();
+  const text = JSON.stringify({ type, fields });
+  if (!fleeting) keepInMemory(key, text).catch(reportError);
+  return new Promise((answer) => {
+    enter(key, { text, fleeting, answer });
+    deliver();
+  });
+}
+
+/** Send all that waits. If the host cannot take it, the next page view tries again. */
+export function deliver() {
+  return inTurn(async () => {
+    for (const [key, entry] of queue) {
+      try {
+        const reply = await send(entry);
+        entry.answer?.(reply);
+      } catch (error) {
+        if (Problem.from(error).passing) return putAside();
+      }
+      await remove(key);
+    }
+  }).catch(() => {});
+}
+
+export async function waitingVisits() {
+  await turn;
+  return [...queue.values()].filter(({ text }) => text.startsWith('{"type":"visit"')).length;
+}
+
+/**
+ * Erase waiting messages about what the user forgets. Only the host knows the exact rules of
+ * page identity and patterns, so this errs toward erasing.
+ * @param {Forgetting} what
+ */
+export function purge({ url, site, pattern, since = 0, until = Infinity }) {
+  const named = (url ?? site ?? pattern ?? "").toLowerCase();
+  const pieces = named.replace(/^(https?:\/\/)?(www\.)?|[?#].*/g, "").split("*");
+  return inTurn(async () => {
+    for (const [key, { text }] of queue) {
+      const { fields } = /** @type {Message} */ (JSON.parse(text));
+      if (!fields.url || fields.time < since || fields.time > until) continue;
+      const addresses = [fields.url, fields.from, fields.link].join(" ").toLowerCase();
+      if (pieces.every((piece) => addresses.includes(piece))) await remove(key);
+    }
+  });
+}
+
+/** @param {Entry} entry */
+async function send({ text, answer }) {
+  const { type, fields } = /** @type {Message} */ (JSON.parse(text));
+  const wantsSuggestions = type === "visit" && answer;
+  return askHost(type, wantsSuggestions ? { ...fields, open: await openPages() } : fields);
+}
+
+async function putAside() {
+  for (const [key, entry] of queue) {
+    entry.answer?.();
+    entry.answer = undefined;
+    if (entry.fleeting || queue.size > MAX_MESSAGES || characters > MAX_CHARACTERS) {
+      await remove(key);
+    } else if (!entry.settled) {
+      entry.settled = true;
+      await keepOnDisk(key, entry.text).catch(reportError);
+    }
+  }
+}
+
+/** @param {string} key @param {Entry} entry */
+function enter(key, entry) {
+  queue.set(key, entry);
+  characters += entry.text.length;
+}
+
+/** @param {string} key */
+async function remove(key) {
+  const entry = queue.get(key);
+  queue.delete(key);
+  characters -= entry?.text.length ?? 0;
+  entry?.answer?.();
+  await discard(key);
+}
