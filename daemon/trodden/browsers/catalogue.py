@@ -8,6 +8,8 @@ from pathlib import Path
 from string import Template
 from typing import Any, Literal, NamedTuple
 
+HOST_NAME = "org.trodden.host"
+
 Family = Literal["chromium", "firefox", "safari"]
 
 
@@ -36,8 +38,9 @@ class Browser(NamedTuple):
         return [name for name, folders in self.sandboxes.items() if any(map(Path.is_dir, folders))]
 
     def _was_used(self) -> bool:
-        # A folder that holds only host manifests was made by an installer, not by the browser.
-        return any(folder.is_dir() and not _holds_only_manifests(folder) for folder in self.folders)
+        return any(
+            folder.is_dir() and not _is_only_for_other_hosts(folder) for folder in self.folders
+        )
 
 
 def known_browsers() -> list[Browser]:
@@ -53,13 +56,18 @@ def known_browsers() -> list[Browser]:
 
 def _browser(name: str, family: Family, places: dict[str, Any]) -> Browser:
     sandboxes = places.get("sandboxes", {})
+    folders = [*map(Path, _expand(places["folders"]))]
+    # Creating a profile folder that is not in use could make the browser move to it, empty.
+    unused = set(folders) - set([*filter(Path.is_dir, folders)] or folders[:1])
     return Browser(
         name,
         family,
         programs=_expand(places.get("programs", [])),
-        folders=[*map(Path, _expand(places["folders"]))],
-        hosts=_expand(places.get("hosts", [])),
-        sandboxes={kind: [*map(Path, _expand(folders))] for kind, folders in sandboxes.items()},
+        folders=folders,
+        hosts=[
+            host for host in _expand(places.get("hosts", [])) if Path(host).parent not in unused
+        ],
+        sandboxes={kind: [*map(Path, _expand(paths))] for kind, paths in sandboxes.items()},
     )
 
 
@@ -77,6 +85,8 @@ def _expand(templates: list[str]) -> list[str]:
     return [Template(template).substitute(roots) for template in templates]
 
 
-def _holds_only_manifests(folder: Path) -> bool:
+def _is_only_for_other_hosts(folder: Path) -> bool:
+    """Some installers leave a manifest for every browser that they know, present or not."""
     names = [child.name for child in folder.iterdir()]
-    return names in (["NativeMessagingHosts"], ["native-messaging-hosts"])
+    only_manifests = names in (["NativeMessagingHosts"], ["native-messaging-hosts"])
+    return only_manifests and not any(folder.glob(f"*/{HOST_NAME}.json"))

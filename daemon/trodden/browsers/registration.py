@@ -9,13 +9,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from trodden.browsers.catalogue import Browser, Family
+from trodden.browsers.catalogue import HOST_NAME, Browser, Family
 from trodden.browsers.extension import bundled_manifest
 from trodden.browsers.launcher import launcher_folder, launcher_path
-from trodden.errors import TroddenError
 from trodden.folders import replace_file
-
-HOST_NAME = "org.trodden.host"
 
 _ID_PATTERNS: dict[Family, str] = {
     "chromium": r"[a-p]{32}",
@@ -32,19 +29,13 @@ def extension_id(family: Family) -> str:
     return "".join(chr(ord("a") + int(digit, 16)) for digit in digest[:32])
 
 
-def family_of_id(identifier: str) -> Family:
-    for family, pattern in _ID_PATTERNS.items():
-        if re.fullmatch(pattern, identifier, re.ASCII):
-            return family
-    raise TroddenError(
-        f"{identifier!r} is not an extension id. Chrome's are 32 letters from a to p; "
-        "Firefox's look like name@example.org or {a UUID in braces}."
-    )
+def is_extension_id(text: str, *families: Family) -> bool:
+    return any(re.fullmatch(_ID_PATTERNS[family], text, re.ASCII) for family in families)
 
 
 def admission(family: Family, other_ids: Sequence[str] = ()) -> tuple[str, list[str]]:
     """The manifest's field that admits extensions, and its value."""
-    ids = [extension_id(family), *(other for other in other_ids if family_of_id(other) == family)]
+    ids = [extension_id(family), *(other for other in other_ids if is_extension_id(other, family))]
     # Firefox ignores a manifest that has Chromium's field as well as its own.
     if family == "firefox":
         return "allowed_extensions", ids
