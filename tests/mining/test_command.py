@@ -88,7 +88,7 @@ def test_cached_code_runs_without_numba_and_is_rebuilt_if_damaged(tmp_path):
 
 def test_sessions_are_read_as_people_save_them(tmp_path):
     path = tmp_path / "saved.gz"
-    path.write_bytes(gzip.compress("\ufeffé\tb \r\n\r\n b  c,d\r".encode()))
+    path.write_bytes(gzip.compress("\ufeffe\u0301\tb \r\n\r\n b  c,d\r".encode()))
     sessions = read_sessions(path)
     assert (sessions.names, sessions.offsets.tolist()) == (["é", "b", "c,d"], [0, 2, 4])
 

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import re
+import unicodedata
 import zlib
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -66,7 +67,7 @@ def _lines(path: Path) -> Iterator[str]:
                     raise TroddenError(f"{path}: a line is over {MAX_LINE_LENGTH:,} characters.")
                 if "\0" in line:
                     raise UnicodeError
-                yield line
+                yield unicodedata.normalize("NFC", line)
     except UnicodeError:
         raise TroddenError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
