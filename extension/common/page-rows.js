@@ -23,6 +23,7 @@ export function monogram(site) {
  */
 export function pageRow(page, { detail, tag, open, actions = [] } = {}) {
   const title = titleOf(page);
+  const site = page.site === title ? "" : page.site;
   const link = h(
     "a",
     {
@@ -41,7 +42,12 @@ export function pageRow(page, { detail, tag, open, actions = [] } = {}) {
         h("bdi", {}, title),
         tag && h("span", { class: "tag" }, tag),
       ),
-      h("small", {}, [page.site !== title && page.site, detail].filter(Boolean).join(" · ")),
+      h(
+        "small",
+        { class: "page-facts" },
+        site && h("span", {}, site),
+        detail && h("span", {}, detail),
+      ),
     ),
   );
   /** @param {MouseEvent} event */

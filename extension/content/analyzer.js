@@ -1,9 +1,13 @@
 /** The Link Analyzer's side in the page: it says which links there are and where, and no more. */
 
 /** @import { PanelSize } from "../common/messages.js" */
-import { findAnchors, nameOf } from "./anchors.js";
-import { openSession, showFrame } from "./frame.js";
-import { LayoutWatcher } from "./layout.js";
+
+/** @type {typeof import("./anchors.js")} */
+const { findAnchors, nameOf } = await import(chrome.runtime.getURL("content/anchors.js"));
+/** @type {typeof import("./frame.js")} */
+const { openSession, showFrame } = await import(chrome.runtime.getURL("content/frame.js"));
+/** @type {typeof import("./layout.js")} */
+const { LayoutWatcher } = await import(chrome.runtime.getURL("content/layout.js"));
 
 const MAX_LINKS = 50_000;
 const MAX_CHARACTERS = 8_000_000;
@@ -17,7 +21,7 @@ const RESCAN_MS = 500;
  */
 const PANEL_SIZES = {
   small: ["224px", "66px"],
-  normal: ["324px", "292px"],
+  normal: ["324px", "304px"],
   large: ["min(420px, 100vw)", "min(560px, 100vh)"],
 };
 

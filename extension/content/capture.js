@@ -1,6 +1,9 @@
 /**
  * The only script that runs on every page. It reports page views and the links that are taken, and
  * loads the card or the Link Analyzer when told to. Browsers cannot load it as a module.
+ *
+ * The other files here are served under an address that pages cannot guess, or any page could tell
+ * that Trodden is installed. Chromium refuses relative imports there, so each import names it anew.
  */
 
 /** @import { Arrival, Departure, FromPage, ToPage } from "../common/messages.js" */

@@ -1,9 +1,10 @@
 /** When the card's frame is on the page. What it says never passes through here. */
 
-import { focused, openSession, showFrame } from "./frame.js";
+/** @type {typeof import("./frame.js")} */
+const { focused, openSession, showFrame } = await import(chrome.runtime.getURL("content/frame.js"));
 
 // The size is fixed, since the page can measure it.
-const PLACEMENT = "right: 4px; bottom: 4px; width: min(372px, 100vw - 8px); height: 210px";
+const PLACEMENT = "right: 4px; bottom: 4px; width: min(396px, 100vw - 8px); height: 210px";
 
 /** @type {(() => void) | undefined} */
 let closeShown;

@@ -1,7 +1,9 @@
 /** Follows the links that are on screen through scrolling, resizing, menus and animations. */
 
 /** @import { Box, Layout } from "../common/messages.js" */
-import { boxesOf, isCovered } from "./anchors.js";
+
+/** @type {typeof import("./anchors.js")} */
+const { boxesOf, isCovered } = await import(chrome.runtime.getURL("content/anchors.js"));
 
 /** Transitions announce their start but not each step, so measuring goes on for a while. */
 const FOLLOW_MS = 350;

@@ -46,7 +46,7 @@ export function paintMark(pen, { x, y, width, height }, color, strong) {
   pen.setLineDash(dash);
   pen.stroke();
 
-  pen.translate(Math.round(x + width) + 2, Math.max(Math.round(y), 6));
+  pen.translate(Math.round(x + width) + 4, Math.max(Math.round(y), 6));
   pen.setLineDash([]);
   pen.fill(emblem);
   pen.strokeStyle = "#ffffff";
@@ -75,6 +75,6 @@ export function freshPen(canvas, width, height) {
 export function swatch(color) {
   const canvas = document.createElement("canvas");
   canvas.style.cssText = "flex: none; width: 32px; height: 22px";
-  paintMark(freshPen(canvas, 32, 22), { x: 3, y: 6, width: 20, height: 12 }, color, false);
+  paintMark(freshPen(canvas, 32, 22), { x: 3, y: 7, width: 18, height: 12 }, color, false);
   return canvas;
 }
