@@ -22,6 +22,7 @@ class Browser(NamedTuple):
     folders: list[Path]
     hosts: list[str]
     sandboxes: dict[str, list[Path]]
+    host_name: str = HOST_NAME
 
     def program(self) -> str | None:
         """What to start, unless the only build here is sandboxed and so cannot reach the host."""

@@ -33,11 +33,13 @@ def install(extension_ids: Sequence[str] = ()) -> list[Browser]:
     other_ids = sorted({*admitted_ids(), *extension_ids})
     replace_file(_ids_path(), "".join(f"{identifier}\n" for identifier in other_ids).encode())
     install_extension()
-    for browser in supported_browsers():
+    browsers = supported_browsers()
+    installed = [browser for browser in browsers if browser.is_installed()]
+    for browser in browsers:
         # A sandboxed Firefox reads the usual manifest through the desktop's portal, if it has one.
-        if browser.is_installed() or (browser.family == "firefox" and browser.sandboxes_used()):
+        if browser in installed or (browser.family == "firefox" and browser.sandboxes_used()):
             register(browser, other_ids)
-    return [browser for browser in supported_browsers() if browser.is_installed()]
+    return installed
 
 
 def uninstall() -> list[Browser]:

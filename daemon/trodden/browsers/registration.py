@@ -42,18 +42,20 @@ def admission(family: Family, other_ids: Sequence[str] = ()) -> tuple[str, list[
     return "allowed_origins", [f"chrome-extension://{identifier}/" for identifier in ids]
 
 
-def write_manifest(folder: Path, family: Family, other_ids: Sequence[str] = ()) -> Path:
+def write_manifest(
+    folder: Path, family: Family, other_ids: Sequence[str] = (), name: str = HOST_NAME
+) -> Path:
     """Name the launcher in a folder where a browser looks for hosts."""
     field, admitted = admission(family, other_ids)
     manifest = {
-        "name": HOST_NAME,
+        "name": name,
         "description": "Trodden keeps your history on this computer and learns from it",
         "path": str(launcher_path()),
         "type": "stdio",
         field: admitted,
     }
     folder.mkdir(parents=True, exist_ok=True)
-    path = folder / f"{HOST_NAME}.json"
+    path = folder / f"{name}.json"
     replace_file(path, json.dumps(manifest, indent=2, ensure_ascii=False).encode() + b"\n")
     return path
 
@@ -62,7 +64,9 @@ if sys.platform == "win32":
     import winreg
 
     def register(browser: Browser, other_ids: Sequence[str] = ()) -> None:
-        manifest = write_manifest(launcher_folder() / browser.family, browser.family, other_ids)
+        manifest = write_manifest(
+            launcher_folder() / browser.family, browser.family, other_ids, browser.host_name
+        )
         for key in _keys(browser):
             winreg.SetValue(winreg.HKEY_CURRENT_USER, key, winreg.REG_SZ, str(manifest))
 
@@ -79,16 +83,16 @@ if sys.platform == "win32":
                 winreg.DeleteKey(winreg.HKEY_CURRENT_USER, key)
 
     def _keys(browser: Browser) -> list[str]:
-        return [f"{key}\\{HOST_NAME}" for key in browser.hosts]
+        return [f"{key}\\{browser.host_name}" for key in browser.hosts]
 
 else:
 
     def register(browser: Browser, other_ids: Sequence[str] = ()) -> None:
         for folder in browser.hosts:
-            write_manifest(Path(folder), browser.family, other_ids)
+            write_manifest(Path(folder), browser.family, other_ids, browser.host_name)
 
     def registered_manifests(browser: Browser) -> list[Path]:
-        paths = [Path(folder, f"{HOST_NAME}.json") for folder in browser.hosts]
+        paths = [Path(folder, f"{browser.host_name}.json") for folder in browser.hosts]
         return [path for path in paths if path.is_file()]
 
     def unregister(browser: Browser) -> None:

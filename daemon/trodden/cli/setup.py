@@ -1,16 +1,31 @@
 """Commands that connect Trodden to browsers: demo, install, doctor and uninstall."""
 
+import signal
 import sys
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from trodden.cli.output import printable
+from trodden.cli.output import print_table, printable
 from trodden.errors import TroddenError
 
 if TYPE_CHECKING:
+    from trodden.browsers.catalogue import Browser
     from trodden.browsers.diagnosis import Finding
+    from trodden.demo.stage import Stage
+    from trodden.demo.tour import Tour
+
+_DEMO_STEPS = """
+{browser} is open on {origin}, in a throwaway profile with a simulated history.
+
+  1. The card in the corner offers the pages that usually come next. Follow one.
+  2. Press Alt+Shift+L to mark the links: green are followed, amber overlooked, red left alone.
+     Point at one for the evidence. The legend switches between the site's visitors and you.
+  3. Press Alt+Shift+K for the toolbar popup, which leads on to the dashboard.
+
+Close the browser or press Ctrl+C to end the demo. Nothing is kept.
+To use it on your own browsing, run `trodden install`."""
 
 _FIREFOX_STEPS = """\
 In {browsers}, until it is next closed:
@@ -29,6 +44,28 @@ _CLOSING_WORDS = """\
 To paste a path into the file chooser, press {keys} first.
 Trodden's welcome page then opens, and offers to learn from the history that you already have.
 If it cannot connect, run `trodden doctor`."""
+
+
+@click.command()
+@click.option("--browser", metavar="NAME", help="The one to open, such as Firefox or Chrome.")
+@click.option("--no-browser", is_flag=True, help="Print what the extension would show.")
+def demo(browser: str | None, no_browser: bool) -> None:
+    """See Trodden at work on a made-up site, away from your own data."""
+    click.echo("Simulating a history and a server log for a made-up site...", err=True)
+    from trodden.demo.stage import staged
+    from trodden.demo.tour import take_tour
+    from trodden.demo.window import browsers_to_try, has_display
+
+    candidates = browsers_to_try(browser)
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):  # leave by way of the cleaning up
+        signal.signal(getattr(signal, name, signal.SIGTERM), lambda *_: sys.exit(0))
+    with staged() as stage:
+        if not no_browser:
+            if has_display() and any(_show(candidate, stage) for candidate in candidates):
+                return
+            lack = "browser that the demo can open" if has_display() else "display"
+            click.echo(f"There is no {lack}, so here is what the extension would show.", err=True)
+        _print_tour(take_tour(stage))
 
 
 @click.command()
@@ -89,6 +126,34 @@ def uninstall() -> None:
     click.echo("\nYour history, settings and compiled code are kept. To erase them, delete:")
     for folder in dict.fromkeys([data_folder(), config_folder(), cache_folder()]):
         click.echo(f"  {folder}")
+
+
+def _show(browser: "Browser", stage: "Stage") -> bool:
+    """Keep a browser open until the user closes it. False if it would not open."""
+    from trodden.demo.window import opened
+
+    try:
+        with opened(browser, stage) as process:
+            click.echo(_DEMO_STEPS.format(browser=browser.name, origin=stage.origin))
+            process.wait()
+    except TroddenError as problem:
+        click.echo(problem, err=True)
+        return False
+    return True
+
+
+def _print_tour(tour: "Tour") -> None:
+    def verdict(link: dict[str, Any]) -> str:
+        return f"{link['color'] or '-':<5}  {link['label']} ({link['clicks']} of {link['views']})"
+
+    click.echo(f'\nOn the page "{tour.title}", with a simulated history, Trodden suggests:\n')
+    print_table(["Page", "Why"], [(page["title"], page["reason"]) for page in tour.suggestions])
+    click.echo("\nThe Link Analyzer marks its links by their clicks, out of the page's views:\n")
+    print_table(
+        ["Link", "For you", "For the site's visitors (simulated log)"],
+        [(link.title, verdict(link.mine), verdict(link.visitors)) for link in tour.links],
+    )
+    click.echo("\nTo use it on your own browsing, run `trodden install`.")
 
 
 def _warm_miner() -> None:
