@@ -1,0 +1,1 @@
+"""From a site's requests and links to the tables that verdicts are read from."""

@@ -1,0 +1,135 @@
+"""Requests in order: who made them, in which session, and whether that was a person."""
+
+from datetime import UTC, date, datetime, time, timedelta
+
+import numpy as np
+
+from trodden.sessions import GAP_SECONDS, MAX_PAGES
+from trodden.sites.logs.requests import NOT_LOGGED, Kind, asset_clients
+from trodden.sites.logs.tally import Tally
+from trodden.sites.store import Numbering, Site
+from trodden.sites.workspace import Duck, put
+
+MAX_REQUESTS_A_MINUTE = 60
+_REDIRECT_SECONDS = 3
+_IGNORED = 0
+
+# Ties are broken by the addresses themselves: their ids depend on the order of imports.
+_ORDERED = """
+    CREATE TABLE ordered AS
+    SELECT hash(client, agent) AS visitor, client, time, kind, new, asked.cleaned AS page,
+        coalesce(origin.cleaned, referer) AS referer, agent IN (FROM unwanted_agents) AS unwanted
+    FROM requests
+    LEFT JOIN spellings AS asked ON asked.id = page
+    LEFT JOIN spellings AS origin ON origin.id = referer
+    WHERE asked.cleaned IS DISTINCT FROM 0
+    ORDER BY visitor, time, coalesce(origin.place, 0), kind, asked.place
+"""
+# With an empty OVER (), windows stream through the rows in the order in which they were stored.
+_HITS = f"""
+    CREATE TABLE hits AS
+    WITH marked AS (
+        SELECT *, rowid AS step,
+            coalesce(
+                visitor != lag(visitor) OVER () OR time - lag(time) OVER () > {GAP_SECONDS}, true
+            ) AS opens,
+            visitor = lag(visitor, {MAX_REQUESTS_A_MINUTE}) OVER ()
+                AND time - lag(time, {MAX_REQUESTS_A_MINUTE}) OVER () < 60 AS hurried,
+            lag(kind) OVER () AS previous_kind,
+            lag(page) OVER () AS previous_page,
+            referer = lag(referer) OVER ()
+                AND time - lag(time) OVER () <= {_REDIRECT_SECONDS} AS follows
+        FROM ordered
+    )
+    SELECT sum(opens::INT) OVER (ROWS UNBOUNDED PRECEDING)::INT AS session,
+        step, time, kind, new, page, referer,
+        if(NOT opens AND previous_kind = {Kind.VIEW}, previous_page, 0) AS previous_view,
+        if(NOT opens AND previous_kind = {Kind.REDIRECT} AND follows, previous_page, 0) AS via,
+        unwanted OR hurried OR kind = {Kind.ROBOTS_TXT}
+            OR (opens AND referer > 0 AND ? AND client NOT IN (FROM asset_clients)) AS robotic
+    FROM marked
+"""
+_ROBOT_SESSIONS = f"""
+    CREATE TABLE robot_sessions AS
+    WITH sessions AS (SELECT session, count(*) AS size, bool_or(robotic) AS robotic
+        FROM hits GROUP BY session)
+    SELECT session FROM sessions WHERE robotic
+    UNION
+    SELECT session FROM hits
+    WHERE kind = {Kind.VIEW} AND session IN (SELECT session FROM sessions WHERE size > {MAX_PAGES})
+    GROUP BY session HAVING count(DISTINCT page) > {MAX_PAGES}
+"""
+
+
+def find_sessions(site: Site, duck: Duck, addresses: Numbering, tally: Tally) -> bool:
+    """From `requests`, make `visits`: what people asked for in the site's period.
+
+    New views that turn out to be none are withdrawn from `tally`. Returns whether the logs have
+    referers; if not, the view before a request stands in for its `source`.
+    """
+    _put_settings(site, duck, addresses)
+    duck.execute(_ORDERED)
+    duck.execute(_HITS, [_browsers_fetch_assets(duck)])
+    duck.execute(_ROBOT_SESSIONS)
+    _withdraw(duck, tally, addresses)
+    duck.execute("DROP TABLE requests; DROP TABLE ordered")
+
+    people = "FROM hits ANTI JOIN robot_sessions USING (session)"
+    ((has_referers,),) = duck.execute(f"SELECT EXISTS ({people} WHERE referer > 0)").fetchall()
+    first, last = site.settings.since or date.min, site.settings.until or date(2200, 1, 1)
+    duck.execute(f"""
+        CREATE VIEW visits AS
+        SELECT session, step, time, kind, page, via, referer > 0 AS referred,
+            if(referer = {NOT_LOGGED} OR NOT {has_referers}, previous_view, referer) AS source
+        {people}
+        WHERE time >= {_midnight(first)} AND time < {_midnight(last + timedelta(days=1))}
+    """)
+    return bool(has_referers)
+
+
+def _put_settings(site: Site, duck: Duck, addresses: Numbering) -> None:
+    scope = site.scope
+    texts = sorted(addresses)
+    cleaned = [
+        _IGNORED if scope.ignores(text) else addresses[scope.cleaned(text)] for text in texts
+    ]
+    put(
+        duck,
+        "spellings",
+        id=np.array([addresses[text] for text in texts], np.int32),
+        cleaned=np.array(cleaned, np.int32),
+        place=np.arange(1, len(texts) + 1, dtype=np.int32),
+    )
+    names = [name.casefold() for name in site.settings.robots]
+    agents = site.db.execute("SELECT id, text FROM agents") if names else []
+    unwanted = [id_ for id_, text in agents if any(name in text.casefold() for name in names)]
+    put(duck, "unwanted_agents", agent=np.array(unwanted, np.int32))
+    put(duck, "asset_clients", client=asset_clients(site.db))
+
+
+def _browsers_fetch_assets(duck: Duck) -> bool:
+    """Only then is it odd to claim a link from a page, having fetched neither it nor any asset.
+
+    Missing assets alone prove nothing: a CDN may serve them.
+    """
+    ((share,),) = duck.execute("""
+        SELECT coalesce(avg((client IN (FROM asset_clients))::INT), 0)
+        FROM (SELECT DISTINCT client FROM requests)
+    """).fetchall()
+    return bool(share >= 1 / 3)
+
+
+def _withdraw(duck: Duck, tally: Tally, addresses: Numbering) -> None:
+    new_views = f"WHERE new AND kind = {Kind.VIEW}"
+    queries = {
+        "ignored": f"FROM requests JOIN spellings ON id = page {new_views} AND cleaned = 0",
+        "robot": f"FROM hits SEMI JOIN robot_sessions USING (session) {new_views}",
+    }
+    for reason, views in queries.items():
+        ((count, page),) = duck.execute(f"SELECT count(*), min(page) {views}").fetchall()
+        if count:
+            tally.withdraw(reason, count, next(t for t, id_ in addresses.items() if id_ == page))
+
+
+def _midnight(day: date) -> int:
+    return int(datetime.combine(day, time(), UTC).timestamp())

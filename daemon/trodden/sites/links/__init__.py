@@ -1,0 +1,1 @@
+"""Learning which links a site has: by a crawl, from a folder of HTML, or from a table."""

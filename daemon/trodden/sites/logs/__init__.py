@@ -1,0 +1,1 @@
+"""Reading access logs into the requests that a site keeps."""
