@@ -110,13 +110,14 @@ def possible_cards(person: Person, ranking: Blend) -> list[Card]:
     for place, situation in enumerate(replay(visits, range(len(visits)))):
         evidence = Evidence(situation)
         rows = evidence.rows()
-        if shown := suggesting.pages_for_card(evidence, ranking.rank(rows)):
+        scores = ranking.rank(rows)
+        if shown := cards.pages_for_card(evidence, scores):
             soon = visits[place + 1 : place + 1 + cards.VIEWS_TO_BE_USED]
             used = any(
                 page_of(situation, visit) in shown and visit.time - visits[place].time < GAP_SECONDS
                 for visit in soon
             )
-            found.append(Card(cards.card_signals(evidence, shown, rows), used))
+            found.append(Card(cards.card_signals(situation, shown, scores, rows), used))
     return found
 
 

@@ -1,5 +1,6 @@
 """Native messaging frames: a 32-bit length in native order, then that much JSON."""
 
+import re
 import struct
 from collections.abc import Iterator, Mapping
 from typing import Any, BinaryIO
@@ -13,6 +14,7 @@ MAX_REPLY_BYTES = 2**20  # one byte more, and the browser closes the port
 
 _LENGTH = struct.Struct("=I")
 _PART_CHARACTERS = MAX_REPLY_BYTES // 5  # a character takes four bytes at most, even escaped
+_SURROGATE = re.compile(rb"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)", re.IGNORECASE)
 
 
 class OversizedError(TroddenError):
@@ -39,6 +41,11 @@ def read_frames(stream: BinaryIO) -> Iterator[bytes | OversizedError]:
         left = length - len(head)
         while left and (skipped := stream.read(min(left, 2**16))):
             left -= len(skipped)
+
+
+def without_lone_surrogates(body: bytes) -> bytes:
+    """Sites cut their titles in the middle of an emoji, and JavaScript passes the half on."""
+    return _SURROGATE.sub(lambda escape: rb"\ufffd" if escape[1] else escape[0], body)
 
 
 def write_message(stream: BinaryIO, message: Mapping[str, Any]) -> None:

@@ -15,7 +15,7 @@ import msgspec
 from trodden.errors import TroddenError, explain
 from trodden.folders import data_folder
 from trodden.host import handlers
-from trodden.host.framing import OversizedError, read_frames, write_message
+from trodden.host.framing import OversizedError, read_frames, without_lone_surrogates, write_message
 from trodden.host.routing import ROUTES, Reply
 from trodden.host.state import Host, log_failure
 from trodden.host.upkeep import repair_history
@@ -86,6 +86,7 @@ async def _answer(host: Host, frame: bytes | OversizedError) -> Reply:
     try:
         if isinstance(frame, OversizedError):
             raise frame
+        frame = without_lone_surrogates(frame)
         envelope = msgspec.json.decode(frame, type=_Envelope)
         if not isinstance(envelope.type, str) or envelope.type not in ROUTES:
             raise TroddenError(

@@ -63,8 +63,9 @@ class Host:
             await history.close()
 
     async def close(self) -> None:
-        for task in self._background:
-            task.cancel()
+        async with self._turn:  # so that no task is cancelled with the database's thread at work
+            for task in self._background:
+                task.cancel()
         await asyncio.gather(*self._background, return_exceptions=True)
         await self.close_history()
 

@@ -23,15 +23,16 @@ _OPAQUE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[^\s]{12,}|[^\s]{24,}")
 _KNOWN_TOKEN = re.compile(
     r"eyJ[\w-]{8,}\.[\w-]{2,}\.[\w-]*|\b(?:gh[pousr]_|glpat-|xox[abp]-|[sr]k_live_)[\w-]{16,}"
 )
-_PATH_SESSION = re.compile(r";(?:j|php)?sess(?:ion)?id=[^/;]*|/\(S\(\w+\)\)", re.IGNORECASE)
+_PATH_PARAMETER = re.compile(r"(?:[;&!]|(?<=/))([\w-]+=[^/;&]*)")
+_COOKIELESS_SESSION = re.compile(r"/\(S\(\w+\)\)")
 _BEFORE_PATH_TOKEN = re.compile(
     r"/(?:[a-z]+[-_])?(?:reset|verify|verification|confirm|confirmation|activate|activation|magic"
     r"|invit(?:e|ation)s?|unsubscribe|tokens?|passwords?|recover|login|signin|auth|webhooks?)"
     r"(?:[-_]?[a-z]+)?(?=/)",
     re.IGNORECASE,
 )
-_SLUG = re.compile(r"(?:[A-Za-z]+|\d{1,4})(?:[-_.](?:[A-Za-z]+\d?|\d{1,4}))+")
-_NESTED_PARAMETER = re.compile(r"[?&#]([^?&#=\s]+=[^?&#\s]*)")
+_RANDOM_RUN = re.compile(r"(?=[^\W_]{0,19}\d[A-Za-z])[^\W_]{8}|[^\W_]{20}|\d{12}")
+_NESTED_PARAMETER = re.compile(r"[?&#;]([^?&#;=\s]+=[^?&#;\s]*)")
 _USER_INFO = re.compile(r"(?<![^\s/])[^\s/:@]+:[^\s/@]+@(?=[\w.-]+)")
 _MAX_NESTING = 3
 
@@ -49,13 +50,16 @@ def without_secret_parameters(parameters: list[str]) -> list[str]:
 
 def without_path_secrets(path: str) -> str:
     """Drop session ids, and blank out tokens such as the one in `/reset-password/TOKEN`."""
-    path = _KNOWN_TOKEN.sub(REDACTED, _PATH_SESSION.sub("", path))
+    if "=" in path:
+        path = _PATH_PARAMETER.sub(
+            lambda found: "" if _is_secret_pair(found[1]) else found[0], path
+        )
+    path = _KNOWN_TOKEN.sub(REDACTED, _COOKIELESS_SESSION.sub("", path))
     if not (action := _BEFORE_PATH_TOKEN.search(path)):
         return path
     segments = path[action.end() :].split("/")
     return path[: action.end()] + "/".join(
-        REDACTED if _OPAQUE.fullmatch(segment) and not _SLUG.fullmatch(segment) else segment
-        for segment in segments
+        REDACTED if _RANDOM_RUN.search(unquote(segment)) else segment for segment in segments
     )
 
 
@@ -69,12 +73,17 @@ def safe_title(title: str) -> str:
 
 def _is_secret(parameter: str, depth: int = 0) -> bool:
     name, _, value = parameter.partition("=")
+    return _is_secret_pair(parameter) or (
+        depth < _MAX_NESTING and _holds_secret(unquote(value or name), depth + 1)
+    )
+
+
+def _is_secret_pair(parameter: str) -> bool:
+    name, _, value = parameter.partition("=")
     name = unquote(name).rstrip("]")
-    if value and _SECRET_NAME.fullmatch(name):
-        return True
-    if _SECRET_IF_OPAQUE.fullmatch(name) and _OPAQUE.fullmatch(value):
-        return True
-    return depth < _MAX_NESTING and _holds_secret(unquote(value or name), depth + 1)
+    if _SECRET_IF_OPAQUE.fullmatch(name):
+        return bool(_OPAQUE.fullmatch(value))
+    return bool(value and _SECRET_NAME.fullmatch(name))
 
 
 def _holds_secret(text: str, depth: int = 0) -> bool:

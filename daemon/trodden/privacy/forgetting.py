@@ -10,7 +10,7 @@ from trodden.history.admission import oldest_kept
 from trodden.history.catalog import describe_pages, find_page
 from trodden.history.forgotten import remember_forgotten, remember_forgotten_period
 from trodden.history.schema import history_path, microseconds
-from trodden.pages.identity import canonical, site_named
+from trodden.pages.identity import canonical, enclosing_sites, site_named
 from trodden.settings import Settings
 from trodden.storage.database import Database, writing
 from trodden.team.erasure import retract
@@ -29,6 +29,9 @@ class Scope(NamedTuple):
     @property
     def is_period(self) -> bool:
         return self.since is not None or self.until is not None
+
+    def covers_site(self, site: str) -> bool:
+        return self.everything or site_named(self.site or "") in enclosing_sites(site)
 
     def describe(self) -> str:
         """In words. A scope that names nothing, or several things, is refused."""
@@ -78,7 +81,8 @@ def forget(db: Database, scope: Scope) -> int:
             names, pages = _named_pages(db, scope)
             remember_forgotten(db, names, max(now, erasing.latest_visit_to(db, pages) + 1))
             erased = erasing.erase_pages(db, pages)
-        retract(erased.pages)  # before the commit: afterwards nothing would say what is owed
+        # Before the commit: after it, nothing would say what the hub is owed.
+        retract(erased.pages, scope.covers_site)
     if scope.everything:
         _delete_damaged_copies()
     return erased.visits

@@ -77,10 +77,10 @@ def _lines(file: IO[bytes], problems: list[str]) -> Iterator[_Line]:
             raise TroddenError(
                 f"Line {number} is longer than the limit of {MAX_LINE_BYTES:,} bytes."
             )
-        if text.isspace():
+        if not (text := text.removeprefix(codecs.BOM_UTF8).strip()):
             continue
         try:
-            line = decoder.decode(text.removeprefix(codecs.BOM_UTF8))
+            line = decoder.decode(text)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             problems.append(f"line {number}: {error}")
             continue

@@ -42,14 +42,6 @@ class Associations:
         previous, *before = situation.earlier_pages[:_EARLIER_PAGES] or [-1]
         self.after_previous = self._after([previous], _SESSIONS_PER_EARLIER_PAGE)
         self.after_earlier = self._after(before, _SESSIONS_PER_EARLIER_PAGE)
-        self.with_both = _faded(
-            [
-                dict.fromkeys(trail.distinct, 1)
-                for trail in sessions[:15]
-                if previous in trail.distinct
-            ]
-        )
-        """The longer rule from this page and the one before it."""
 
         on_site = situation.with_site
         self.with_site = _faded([dict.fromkeys(trail.distinct, 1) for trail in on_site])

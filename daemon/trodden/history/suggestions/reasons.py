@@ -29,9 +29,7 @@ def _this_page(evidence: Evidence, candidate: Candidate) -> str:
 def _this_site(evidence: Evidence, candidate: Candidate) -> str:
     sessions = evidence.situation.with_site
     if count := sum(candidate.page in trail.distinct for trail in sessions):
-        return f"when you were on this site, {_share(count, len(sessions))}"
-    if candidate.site == evidence.situation.site:
-        return f"on this site, {_last_use(evidence, candidate)}"
+        return f"when on this site, {_share(count, len(sessions))}"
     return "on a site that you go to from here"
 
 
@@ -67,11 +65,12 @@ def _saying(text: str) -> _Wording:
     return lambda _evidence, _candidate: text
 
 
-# The first also answers when nothing speaks for a page at all.
+# The first also answers when nothing speaks for a page at all. Being on the same site is no cause:
+# it lifts all of the site's pages alike, and explains none of them.
 _CAUSES: dict[_Wording, tuple[str, ...]] = {
-    _use: ("revisited", "recency", "week_heat", "way_in", "site_revisits"),
-    _this_page: ("stepped", "came_next", "soon_after", "together", "with_both"),
-    _this_site: ("with_site", "next_site", "same_site", "latest_on_site"),
+    _use: ("revisited", "recency", "week_heat", "way_in", "site_revisits", "latest_on_site"),
+    _this_page: ("stepped", "came_next", "soon_after", "together"),
+    _this_site: ("with_site", "next_site"),
     _rhythm: ("due",),
     _saying("after pages that you just saw"): ("after_previous", "after_earlier"),
     _saying("after other pages like this one"): ("after_section",),

@@ -23,7 +23,6 @@ class Signals(NamedTuple):
     together: float
     apart: float
     # Rules from the pages before it.
-    with_both: float
     after_previous: float
     after_earlier: float
     # Rules from its site and section.
@@ -88,7 +87,6 @@ class Evidence:
             soon_after=sqrt(rules.soon_after.get(page, 0)),
             together=together / (min(sessions, 40) + 1),
             apart=sqrt(max(0, here * sessions / self._sessions - together)),
-            with_both=sqrt(rules.with_both.get(page, 0)),
             after_previous=sqrt(rules.after_previous.get(page, 0)),
             after_earlier=sqrt(rules.after_earlier.get(page, 0)),
             with_site=sqrt(rules.with_site.get(page, 0)),

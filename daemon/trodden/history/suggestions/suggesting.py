@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,21 +12,20 @@ from trodden.history.suggestions.cards import (
     CardSignals,
     card_signals,
     may_show_unasked,
+    pages_for_card,
 )
 from trodden.history.suggestions.reasons import reason
 from trodden.history.suggestions.signals import Evidence, Signals
 from trodden.history.suggestions.situation import Situation
 from trodden.pages.actions import acts_when_opened
 from trodden.pages.identity import canonical
-from trodden.ranking.blend import Blend, shares
+from trodden.ranking.blend import Blend
 from trodden.settings import Settings
 from trodden.storage.database import Database, reading
 
 TOP = 5
 RANKING_WEIGHTS = Path(__file__).with_name("ranking.json")
 CARD_WEIGHTS = Path(__file__).with_name("card.json")
-
-_LEAST_SHARE_ON_A_CARD = 0.03  # a card is not padded with long shots
 
 
 class Suggestion(Page):
@@ -67,12 +65,10 @@ def suggest(db: Database, query: Query, settings: Settings) -> Suggestions:
         evidence = Evidence(Situation(db, page, microseconds(query.time), query.title))
         rows = evidence.rows()
         scores = _rank_allowed(evidence, rows, in_tabs, settings)
-        card: Mapping[int, float] = {}
-        if query.for_card and page and settings.allows_card(page, query.time):
-            card = pages_for_card(evidence, scores)
-            chance = card and card_blend().chance(card_signals(evidence, card, rows))
-            if not chance or chance < LEAST_CHANCE[settings.cards]:
-                card = {}
+        wanted = query.for_card and page and settings.allows_card(page, query.time)
+        if card := pages_for_card(evidence, scores) if wanted else []:
+            chance = card_blend().chance(card_signals(evidence.situation, card, scores, rows))
+            card = card if chance >= LEAST_CHANCE[settings.cards] else []
     best = [other for other in scores if not card or may_show_unasked(evidence, other)][:TOP]
     return Suggestions(
         [
@@ -85,12 +81,6 @@ def suggest(db: Database, query: Query, settings: Settings) -> Suggestions:
         ],
         confident=bool(card),
     )
-
-
-def pages_for_card(evidence: Evidence, scores: Mapping[int, float]) -> dict[int, float]:
-    likely = (page for page, share in shares(scores).items() if share >= _LEAST_SHARE_ON_A_CARD)
-    showable = (page for page in likely if may_show_unasked(evidence, page))
-    return {page: scores[page] for page in islice(showable, TOP)}
 
 
 def is_suggestable(url: str, in_tabs: set[str | None], settings: Settings) -> bool:
