@@ -44,7 +44,7 @@ def _build(folder: Path, python: Path, lock: Path) -> None:
     print(f"Installing the libraries into {folder}. This happens once.", file=sys.stderr)
     if subprocess.call([sys.executable, "-m", "venv", "--clear", folder], stdout=sys.stderr):
         sys.exit("Python could not make an environment. On Debian or Ubuntu, install python3-venv.")
-    pip = "-m pip install --quiet --disable-pip-version-check --no-compile --require-hashes -r"
+    pip = "-m pip install -qq --disable-pip-version-check --no-compile --require-hashes -r"
     if subprocess.call([python, *pip.split(), lock], stdout=sys.stderr):
         sys.exit("The libraries could not be installed; pip says why above.")
     (libraries,) = [*folder.glob("lib/*/site-packages"), *folder.glob("Lib/site-packages")]

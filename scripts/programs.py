@@ -1,5 +1,7 @@
 """The programs that the tests need besides Python: finding them, and getting those that we can."""
 
+from __future__ import annotations  # an old Python must get as far as being told that it is old
+
 import os
 import shutil
 import subprocess

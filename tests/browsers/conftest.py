@@ -1,7 +1,6 @@
-import os
-from pathlib import Path
-
 import pytest
+
+from trodden.folders import cache_folder
 
 
 @pytest.fixture
@@ -10,8 +9,7 @@ def user(tmp_path, monkeypatch):
     folder = tmp_path / "Zoë Smith"
     folder.mkdir()
     # The compiled miner stays where it is, or each test would compile it again.
-    cache = os.environ.get("XDG_CACHE_HOME") or str(Path.home() / ".cache")
-    monkeypatch.setenv("XDG_CACHE_HOME", cache)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(cache_folder().parent))
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("PATH", str(folder / "bin"))
     for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):

@@ -3,7 +3,7 @@ import plistlib
 
 import pytest
 
-from support.histories import NEW_YEAR, ChromiumHistory, FirefoxHistory
+from support.browser_files import NEW_YEAR, ChromiumHistory, FirefoxHistory
 from trodden.browsers import sources
 from trodden.browsers.sources import open_source
 from trodden.errors import TroddenError

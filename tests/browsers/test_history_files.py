@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 
 import pytest
 
-from support.histories import NEW_YEAR, ChromiumHistory, FirefoxHistory, SafariHistory
+from support.browser_files import NEW_YEAR, ChromiumHistory, FirefoxHistory, SafariHistory
 from trodden.browsers.sources import open_source
 from trodden.errors import TroddenError
 from trodden.history.records import Visit

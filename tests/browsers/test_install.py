@@ -59,6 +59,7 @@ def test_a_browser_that_was_never_started_is_found_on_path(user):
 
 def test_a_folder_that_another_installer_left_is_no_browser(user):
     has_used(user, ".config/microsoft-edge/NativeMessagingHosts")
+    (user / ".config/microsoft-edge/NativeMessagingHosts/org.example.other.json").touch()
     assert install() == []
 
 

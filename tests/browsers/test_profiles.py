@@ -2,7 +2,7 @@ import json
 import sys
 from pathlib import Path
 
-from support.histories import ChromiumHistory, FirefoxHistory, SafariHistory
+from support.browser_files import ChromiumHistory, FirefoxHistory, SafariHistory
 from trodden.browsers.profiles import find_profiles
 
 

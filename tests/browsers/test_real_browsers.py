@@ -1,7 +1,6 @@
 """What Chromium and Firefox really write, and where they really look for the host."""
 
 import os
-from pathlib import Path
 
 import pytest
 
@@ -9,6 +8,7 @@ from support.drivers import FAMILIES, eventually, open_browser, until
 from support.programs import exported, trodden
 from support.website import Website, links
 from trodden.browsers.sources import open_source
+from trodden.folders import cache_folder
 
 
 def pages_and_hops(profile):
@@ -61,7 +61,7 @@ def test_a_running_browsers_profile_is_imported_as_it_was_browsed(family, tmp_pa
 @pytest.mark.parametrize("family", FAMILIES)
 def test_a_browser_reaches_the_host_after_trodden_install(family, tmp_path, home):
     user = tmp_path / "Zoë Smith"
-    cache = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    cache = cache_folder().parent
     folders = {"HOME": user, "XDG_CONFIG_HOME": user / ".config", "XDG_CACHE_HOME": cache}
     trodden("install", env=os.environ | folders)
 

@@ -3,6 +3,8 @@ import re
 import signal
 import sqlite3
 import subprocess
+import tempfile
+import time
 from contextlib import closing
 from pathlib import Path
 from urllib.request import urlopen
@@ -10,19 +12,21 @@ from urllib.request import urlopen
 import pytest
 
 from support.drivers import until
-from support.programs import TRODDEN, trodden
+from support.programs import TRODDEN, Host, trodden
 from trodden.demo.simulation import simulate_history, simulate_log
+from trodden.demo.stage import staged
 from trodden.demo.website import PAGES, links_on, serving
+from trodden.folders import cache_folder
 
 
 @pytest.fixture
 def desktop(tmp_path):
     """The environment of a user with no display, whose home and temporary folder are empty."""
-    folders = {name: tmp_path / name for name in ("HOME", "TMPDIR")}
-    for folder in folders.values():
-        folder.mkdir()
-    cache = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-    return folders | {"PATH": os.environ["PATH"], "XDG_CACHE_HOME": cache}
+    (tmp_path / "user").mkdir()
+    cache = cache_folder().parent
+    with tempfile.TemporaryDirectory() as short:  # Chromium puts a socket there
+        folders = {"HOME": tmp_path / "user", "TMPDIR": Path(short), "XDG_CACHE_HOME": cache}
+        yield folders | {"PATH": os.environ["PATH"]}
 
 
 @pytest.fixture
@@ -51,6 +55,11 @@ def test_the_simulated_trails_follow_real_links():
     assert [(source, target) for source, target in steps if target not in links_on(source)] == []
 
 
+def test_the_first_page_merits_a_card():
+    with staged() as stage, Host([stage.launcher]) as host:
+        assert host.visit(f"{stage.origin}/", time.time())["confident"]
+
+
 def test_with_no_display_it_prints_suggestions_and_all_three_colors(desktop):
     done = trodden("demo", env=desktop)
     assert "no display" in done.stderr
@@ -66,11 +75,11 @@ def test_with_no_display_it_prints_suggestions_and_all_three_colors(desktop):
 
 def test_a_browser_that_will_not_start_is_passed_over(desktop, tmp_path):
     for name in ("chromium", "firefox"):
-        (tmp_path / name).write_text("#!/bin/sh\nexit 1")
+        (tmp_path / name).write_text("#!/bin/sh\necho Cannot open the display >&2")
         (tmp_path / name).chmod(0o700)
     done = trodden("demo", env=desktop | {"PATH": tmp_path, "DISPLAY": ":unused"})
-    assert "Chromium did not start" in done.stderr
-    assert "Firefox did not start" in done.stderr
+    assert "Chromium did not start. Cannot open the display" in done.stderr
+    assert "Firefox did not start. Cannot open the display" in done.stderr
     assert "Trail conditions" in done.stdout
 
 
@@ -89,10 +98,7 @@ def test_a_browser_opens_with_the_extension_talking_to_the_demos_host(desktop, d
     command, environment = [*TRODDEN, "demo", "--browser", browser], desktop | {"DISPLAY": display}
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as demo:
         try:
-            assert (
-                demo.stdout.readline() + demo.stdout.readline().split(" on ")[0]
-                == f"\n{browser} is open"
-            )
+            assert next(filter(str.strip, demo.stdout)).startswith(f"{browser} is open")
             assert until(visits_captured) == 1
         finally:
             demo.send_signal(signal.SIGINT)

@@ -13,6 +13,7 @@ import pytest
 from support.drivers import eventually
 from support.programs import Host
 from trodden import __version__
+from trodden.folders import cache_folder
 
 ROOT = Path(__file__).parents[2]
 PAGE = "https://example.org/kept"
@@ -23,7 +24,7 @@ class Installation:
         self.source, self.user = folder / "source", folder / "Zoë Smith"
         self.programs = self.user / "my env/bin"
         self.data = self.user / ".local/share/trodden"
-        cache = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+        cache = cache_folder().parent
         self.environment = {"HOME": self.user, "PATH": os.environ["PATH"], "XDG_CACHE_HOME": cache}
 
         for name in ("daemon", "extension"):

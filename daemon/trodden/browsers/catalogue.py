@@ -88,6 +88,11 @@ def _expand(templates: list[str]) -> list[str]:
 
 def _is_only_for_other_hosts(folder: Path) -> bool:
     """Some installers leave a manifest for every browser that they know, present or not."""
-    names = [child.name for child in folder.iterdir()]
-    only_manifests = names in (["NativeMessagingHosts"], ["native-messaging-hosts"])
-    return only_manifests and not any(folder.glob(f"*/{HOST_NAME}.json"))
+    children = list(folder.iterdir())
+    if [child.name for child in children] not in (
+        ["NativeMessagingHosts"],
+        ["native-messaging-hosts"],
+    ):
+        return False
+    hosts = {manifest.stem for manifest in children[0].glob("*.json")}
+    return bool(hosts) and HOST_NAME not in hosts

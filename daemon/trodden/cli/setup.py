@@ -24,7 +24,7 @@ _DEMO_STEPS = """
      Point at one for the evidence. The legend switches between the site's visitors and you.
   3. Press Alt+Shift+K for the toolbar popup, which leads on to the dashboard.
 
-Close the browser or press Ctrl+C to end the demo. Nothing is kept.
+Close the browser or press Ctrl+C to end the demo. Its profile and data are then deleted.
 To use it on your own browsing, run `trodden install`."""
 
 _FIREFOX_STEPS = """\
@@ -51,7 +51,9 @@ If it cannot connect, run `trodden doctor`."""
 @click.option("--no-browser", is_flag=True, help="Print what the extension would show.")
 def demo(browser: str | None, no_browser: bool) -> None:
     """See Trodden at work on a made-up site, away from your own data."""
-    click.echo("Simulating a history and a server log for a made-up site...", err=True)
+    click.echo(
+        "Simulating a history and a server log, which takes longer the first time...", err=True
+    )
     from trodden.demo.stage import staged
     from trodden.demo.tour import take_tour
     from trodden.demo.window import browsers_to_try, has_display
@@ -137,7 +139,7 @@ def _show(browser: "Browser", stage: "Stage") -> bool:
             click.echo(_DEMO_STEPS.format(browser=browser.name, origin=stage.origin))
             process.wait()
     except TroddenError as problem:
-        click.echo(problem, err=True)
+        click.echo(str(problem), err=True)
         return False
     return True
 

@@ -8,7 +8,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from trodden.errors import TroddenError
 
@@ -20,11 +20,13 @@ _FLAGS = """
 
 
 class Chromium:
-    def __init__(self, program: str, profile: Path, environment: dict[str, str]) -> None:
+    def __init__(
+        self, program: str, profile: Path, environment: dict[str, str], log: IO[bytes]
+    ) -> None:
         command = [program, *_FLAGS.split(), f"--user-data-dir={profile}", "about:blank"]
         if hasattr(os, "geteuid") and os.geteuid() == 0:
             command.append("--no-sandbox")  # it refuses to start as root otherwise
-        self.process = _start_on_pipes(command, environment)
+        self.process = _start_on_pipes(command, environment, log)
 
     def show(self, extension: Path, url: str) -> None:
         self._call("Extensions.loadUnpacked", path=str(extension))
@@ -50,7 +52,7 @@ class Chromium:
         message = bytearray()
         while (byte := self.process.stdout.read(1)) != b"\0":
             if not byte:
-                raise EOFError("it closed at once")
+                raise EOFError
             message += byte
         return json.loads(message)
 
@@ -58,14 +60,18 @@ class Chromium:
 if sys.platform == "win32":
     import msvcrt
 
-    def _start_on_pipes(command: list[str], environment: dict[str, str]) -> subprocess.Popen[bytes]:
+    def _start_on_pipes(
+        command: list[str], environment: dict[str, str], log: IO[bytes]
+    ) -> subprocess.Popen[bytes]:
         (its_input, requests), (replies, its_output) = os.pipe(), os.pipe()
         handles = [msvcrt.get_osfhandle(end) for end in (its_input, its_output)]
         for handle in handles:
             os.set_handle_inheritable(handle, True)
         pipes = f"--remote-debugging-io-pipes={handles[0]},{handles[1]}"
         inherited = subprocess.STARTUPINFO(lpAttributeList={"handle_list": handles})
-        process = subprocess.Popen([*command, pipes], env=environment, startupinfo=inherited)
+        process = subprocess.Popen(
+            [*command, pipes], stderr=log, env=environment, startupinfo=inherited
+        )
         os.close(its_input)
         os.close(its_output)
         process.stdin, process.stdout = os.fdopen(requests, "wb", 0), os.fdopen(replies, "rb")
@@ -73,8 +79,12 @@ if sys.platform == "win32":
 
 else:
 
-    def _start_on_pipes(command: list[str], environment: dict[str, str]) -> subprocess.Popen[bytes]:
+    def _start_on_pipes(
+        command: list[str], environment: dict[str, str], log: IO[bytes]
+    ) -> subprocess.Popen[bytes]:
         # The browser reads descriptor 3 and writes 4, which `subprocess` has no way to assign.
-        shell = ["/bin/sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh"]
+        shell = ["/bin/sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >&2', "sh"]
         pipe = subprocess.PIPE
-        return subprocess.Popen([*shell, *command], 0, stdin=pipe, stdout=pipe, env=environment)
+        return subprocess.Popen(
+            [*shell, *command], bufsize=0, stdin=pipe, stdout=pipe, stderr=log, env=environment
+        )

@@ -9,7 +9,7 @@ import subprocess
 import time
 from io import BufferedRWPair
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from trodden.errors import TroddenError
 
@@ -28,15 +28,16 @@ _SECONDS_BETWEEN_LOOKS = 0.1
 
 
 class Firefox:
-    def __init__(self, program: str, profile: Path, environment: dict[str, str]) -> None:
+    def __init__(
+        self, program: str, profile: Path, environment: dict[str, str], log: IO[bytes]
+    ) -> None:
         self._port_file = profile / "MarionetteActivePort"
         lines = (f"user_pref({json.dumps(list(pair))[1:-1]});\n" for pair in _PREFERENCES.items())
         (profile / "user.js").write_text("".join(lines), encoding="utf-8")
         # On Windows the first process would otherwise hand over to another, and end.
         flags = ["--no-remote", "--wait-for-browser", "--marionette", "--profile", str(profile)]
-        quiet = subprocess.DEVNULL
         self.process = subprocess.Popen(
-            [program, *flags], stdin=quiet, stdout=quiet, stderr=quiet, env=environment
+            [program, *flags], stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=environment
         )
 
     def show(self, extension: Path, url: str) -> None:
@@ -53,7 +54,7 @@ class Firefox:
             if self._port_file.exists() and (port := self._port_file.read_text().strip()):
                 return int(port)
             time.sleep(_SECONDS_BETWEEN_LOOKS)
-        raise EOFError("it closed at once")
+        raise EOFError
 
 
 def _call(stream: BufferedRWPair, command: str, **parameters: object) -> None:
@@ -69,6 +70,6 @@ def _receive(stream: BufferedRWPair) -> Any:
     length = b""
     while (byte := stream.read(1)) != b":":
         if not byte:
-            raise EOFError("it closed at once")
+            raise EOFError
         length += byte
     return json.loads(stream.read(int(length)))

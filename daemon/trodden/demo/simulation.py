@@ -8,7 +8,7 @@ from trodden.demo.website import PAGES
 from trodden.history.records import Visit
 
 _DAY = 24 * 3600
-_HISTORY_DAYS = 60
+_HISTORY_DAYS = 90
 _LOG_DAYS = 30
 _LOG_VISITORS = 750
 _CHANCE_OF_LEAVING_EARLY = 0.05
@@ -16,16 +16,16 @@ _AGENT = "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0
 
 # Trails through the site, with their weights. Nearly all end at the shuttle times, yet nobody
 # takes the home page's link there: the Link Analyzer calls that overlooked.
-Routines = dict[str, int]
-
-_OWN_ROUTINES: Routines = {
-    "/ /conditions /weather /walks/granite-ridge /shuttle": 11,
-    "/ /conditions /weather /walks/granite-ridge /huts /permits /shuttle": 2,
+_OWN_ROUTINES = {
+    "/ /conditions /weather /walks/granite-ridge /shuttle": 8,
     "/ /conditions /walks/fox-hollow-falls /shuttle": 3,
-    "/ /conditions /weather /walks/heron-lake /maps /shuttle": 2,
-    "/ /walks/granite-ridge /kit /maps": 1,
+    "/ /weather /walks/heron-lake /shuttle": 4,
+    "/ /walks/granite-ridge /kit /maps /shuttle": 3,
+    "/huts /permits /shuttle": 4,
+    "/kit /maps": 4,
+    "/volunteer /shuttle": 3,
 }
-_VISITORS_ROUTINES: Routines = {
+_VISITORS_ROUTINES = {
     "/ /conditions /weather /walks/granite-ridge /shuttle": 14,
     "/ /conditions /walks/fox-hollow-falls /shuttle": 10,
     "/ /conditions /walks/heron-lake /maps /shuttle": 8,
@@ -33,14 +33,17 @@ _VISITORS_ROUTINES: Routines = {
     "/ /walks/granite-ridge /huts /kit /permits /shuttle": 6,
     "/ /walks/heron-lake /shuttle": 16,
     "/ /walks /walks/heron-lake /maps /shuttle": 12,
-    "/ /weather /safety /kit": 5,
+    "/ /walks/fox-hollow-falls /kit": 9,
+    "/ /weather /safety /kit": 8,
+    "/ /huts /kit": 1,
+    "/ /permits": 1,
     "/walks/fox-hollow-falls /conditions /weather": 5,
     "/huts /permits /bylaws": 2,
 }
 
 
 def simulate_history(origin: str, now: float) -> list[Visit]:
-    """Two months of someone who plans a walk every day."""
+    """Three months of someone who plans a walk every day."""
     dice = random.Random(1)
     starts = [now - day * _DAY + dice.uniform(-1800, 1800) for day in range(_HISTORY_DAYS, 0, -1)]
     return [visit for start in starts for visit in _trail(origin, _OWN_ROUTINES, start, dice)]
@@ -63,7 +66,9 @@ def simulate_log(origin: str, now: float) -> str:
     )
 
 
-def _trail(origin: str, routines: Routines, time: float, dice: random.Random) -> Iterator[Visit]:
+def _trail(
+    origin: str, routines: dict[str, int], time: float, dice: random.Random
+) -> Iterator[Visit]:
     (routine,) = dice.choices(list(routines), list(routines.values()))
     parent = None
     for path in routine.split():

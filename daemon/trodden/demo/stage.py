@@ -14,6 +14,8 @@ from trodden.demo.website import serving
 from trodden.history.recording import add_visits
 from trodden.history.schema import open_history
 from trodden.settings import load_settings
+from trodden.sites.links.learning import crawl_links
+from trodden.sites.logs.importing import import_logs
 from trodden.worker.upkeep import keep_up
 
 
@@ -37,6 +39,8 @@ def staged() -> Iterator[Stage]:
             keep_up(db)
         log = Path(scratch, "access.log")
         log.write_text(simulate_log(origin, now), encoding="utf-8")
+        import_logs(origin, [log])
+        crawl_links(origin, delay=0)
         yield Stage(origin, Path(scratch), write_launcher())
 
 

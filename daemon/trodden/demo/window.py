@@ -22,6 +22,7 @@ from trodden.errors import TroddenError
 _DEMO_HOST_NAME = "org.trodden.demo"
 _SECONDS_TO_START = 60
 _SECONDS_TO_QUIT = 10
+_CHARACTERS_QUOTED = 400
 
 
 def has_display() -> bool:
@@ -51,9 +52,10 @@ def opened(browser: Browser, stage: Stage) -> Iterator["subprocess.Popen[bytes]"
     with ExitStack() as stack:
         stack.callback(unregister, connected)
         register(connected)
+        log = stack.enter_context((home / "output.log").open("w+b"))
         kind = Firefox if browser.family == "firefox" else Chromium
         try:
-            running = kind(str(browser.program()), profile, _environment(home))
+            running = kind(str(browser.program()), profile, _environment(home), log)
             stack.callback(_quit, running.process)
             watchdog = threading.Timer(_SECONDS_TO_START, running.process.kill)
             stack.callback(watchdog.cancel)
@@ -61,7 +63,13 @@ def opened(browser: Browser, stage: Stage) -> Iterator["subprocess.Popen[bytes]"
             running.show(_demo_extension(home / "extension"), f"{stage.origin}/")
             watchdog.cancel()
         except (OSError, EOFError) as error:
-            raise TroddenError(f"{browser.name} did not start: {error}.") from error
+            log.seek(0)
+            words = (
+                log.read().decode(errors="replace").strip() or str(error) or "It gave no reason."
+            )
+            raise TroddenError(
+                f"{browser.name} did not start. {words[-_CHARACTERS_QUOTED:]}"
+            ) from error
         yield running.process
 
 

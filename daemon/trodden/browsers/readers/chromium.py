@@ -69,7 +69,7 @@ def _page_that_opened_the_tab(columns: set[str]) -> str:
 
 class _Node(msgspec.Struct):
     url: str | None = None
-    name: str = ""
+    name: str | None = None
     date_added: int = 0
     children: "list[_Node]" = []
 
@@ -87,5 +87,5 @@ def _bookmarks(nodes: list[_Node]) -> Iterator[Bookmark]:
     for node in nodes:
         if node.url:
             added = max(node.date_added - _MICROSECONDS_FROM_1601_TO_1970, 0) / 1e6
-            yield Bookmark(node.url, added, node.name)
+            yield Bookmark(node.url, added, node.name or "")
         yield from _bookmarks(node.children)

@@ -15,7 +15,9 @@ _FOLDER_TAGS = re.compile(rb"</?dl>", re.IGNORECASE)
 def read_bookmarks(content: bytes) -> list[Bookmark]:
     page = LexborHTMLParser(_FOLDER_TAGS.sub(b"", content), encoding=True)
     return [
-        Bookmark(url.strip(), _seconds(link.attributes.get("add_date")), link.text().strip())
+        Bookmark(
+            url.strip(), _seconds(link.attributes.get("add_date")), " ".join(link.text().split())
+        )
         for link in page.css("a")
         if (url := link.attributes.get("href"))
     ]
