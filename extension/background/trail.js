@@ -38,7 +38,7 @@ export function approachTo(arrival, { tabId, previous, opener }) {
   if (how === "reload" || how === "back") {
     return url === previous ? null : { kind: how === "back" ? "back" : "direct" };
   }
-  const departure = takeDeparture(arrival, isNewTab ? null : tabId);
+  const departure = takeDeparture(arrival, tabId, previous);
   if (departure?.how === "redirect") return { kind: "redirect", from: departure.from };
   if (departure) {
     return {
@@ -55,20 +55,20 @@ export function approachTo(arrival, { tabId, previous, opener }) {
   return { kind: "direct" };
 }
 
-/** @param {Arrival} arrival @param {number | null} tabId null for a new tab */
-function takeDeparture({ url, started }, tabId) {
-  const possible = departures.filter(
-    (departure) =>
-      (departure.how === "new-tab" ? tabId === null : departure.tabId === tabId) &&
-      departure.time < started + SAME_MOMENT_MS &&
-      departure.time > started - REMEMBERED_MS,
-  );
+/** @param {Arrival} arrival @param {number} tabId @param {string | null | undefined} previous */
+function takeDeparture({ url, started }, tabId, previous) {
   const delay = (/** @type {Departure} */ { time }) => Math.abs(started - time);
-  possible.sort((a, b) => delay(a) - delay(b));
-  // Choosing "open in new tab" from a menu takes a while, so there the address alone decides.
-  const found =
-    possible.find((one) => one.to === url && (tabId === null || delay(one) < SAME_MOMENT_MS)) ??
-    possible.find((one) => delay(one) < SAME_MOMENT_MS);
-  departures = departures.filter((departure) => departure !== found);
+  const possible = departures
+    .filter((one) =>
+      one.how === "new-tab" ? previous === undefined : one.tabId === tabId && one.from === previous,
+    )
+    // Choosing "open in new tab" from a menu takes a while, so there the address alone decides.
+    .filter(
+      (one) =>
+        delay(one) < (one.how === "new-tab" && one.to === url ? REMEMBERED_MS : SAME_MOMENT_MS),
+    )
+    .sort((a, b) => delay(a) - delay(b));
+  const found = possible.find(({ to }) => to === url) ?? possible[0];
+  departures = departures.filter((one) => one !== found);
   return found;
 }

@@ -5,7 +5,9 @@
 /** @type {typeof import("./anchors.js")} */
 const { findAnchors, nameOf } = await import(chrome.runtime.getURL("content/anchors.js"));
 /** @type {typeof import("./frame.js")} */
-const { openSession, showFrame } = await import(chrome.runtime.getURL("content/frame.js"));
+const { openSession, raiseOthersAbove, showFrame } = await import(
+  chrome.runtime.getURL("content/frame.js")
+);
 /** @type {typeof import("./layout.js")} */
 const { LayoutWatcher } = await import(chrome.runtime.getURL("content/layout.js"));
 
@@ -38,6 +40,7 @@ export function switchAnalyzer(on, currentPage) {
   const everywhere = "inset: 0; width: 100%; height: 100%; pointer-events: none";
   const marks = showFrame("marks", "Trodden’s link marks", everywhere, signal);
   marks.tabIndex = -1;
+  raiseOthersAbove(marks);
   const watcher = new LayoutWatcher(marks, (layout) => port.postMessage(layout), signal);
   let sent = "";
   const scan = () => {

@@ -2,6 +2,9 @@
 
 /** @import { Box } from "../common/messages.js" */
 
+/** @type {typeof import("./frame.js")} */
+const { isOurs } = await import(chrome.runtime.getURL("content/frame.js"));
+
 /**
  * Every link, including those inside web components.
  * @param {Document | ShadowRoot} [root]
@@ -59,5 +62,5 @@ export function isCovered(anchor, { x, y, width, height }) {
   );
   // A component's link may take its text from the component's own children.
   const slotted = root instanceof ShadowRoot && root.host.contains(hit);
-  return !anchor.contains(hit) && !slotted;
+  return !anchor.contains(hit) && !slotted && !isOurs(hit);
 }

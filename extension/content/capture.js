@@ -43,7 +43,7 @@
   /** @param {Arrival["how"]} how */
   function arrive(how, { scripted = false, started = Date.now(), referrer = "" } = {}) {
     report();
-    page = location.href;
+    page = pageAt(location.href);
     arrived = Date.now();
     touched = false;
     how = failed ? "failed" : how;
@@ -71,18 +71,17 @@
   function depart(to, how) {
     if (Date.now() - arrived < TITLE_SETTLES_MS) reportTitle();
     report();
-    if (!failed) send({ type: "departure", from: page, to, how, time: Date.now() });
+    if (!failed) send({ type: "departure", from: page, to: pageAt(to), how, time: Date.now() });
   }
 
   /** A plain fragment names a place on a page; a route such as `#/inbox` names a page. */
-  const samePage = (/** @type {string} */ a, /** @type {string} */ b) =>
-    a.replace(/#(?![/!]).*/, "") === b.replace(/#(?![/!]).*/, "");
-
+  const pageAt = (/** @type {string} */ url) => url.replace(/#(?![/!]).*/, "");
+  const pathOf = (/** @type {string} */ url) => url.replace(/\?[^#]*/, "");
   const isRedirect = () => !touched && Date.now() - arrived < REDIRECT_MS;
 
   /** @param {NavigateEvent} event */
   function onNavigate({ destination, navigationType, userInitiated, downloadRequest, isTrusted }) {
-    if (!isTrusted || downloadRequest !== null || samePage(destination.url, page)) return;
+    if (!isTrusted || downloadRequest !== null || pageAt(destination.url) === page) return;
     if (navigationType === "traverse") return report();
     const redirect = !userInitiated && isRedirect();
     const tidying = navigationType === "replace" && destination.sameDocument;
@@ -93,12 +92,12 @@
 
   /** @param {NavigationCurrentEntryChangeEvent} event */
   function onRoute({ navigationType, isTrusted }) {
-    if (!isTrusted || samePage(location.href, page)) return;
+    if (!isTrusted || pageAt(location.href) === page) return;
     if (navigationType === "replace") {
       // Apps replace the address to tidy it or to keep a scroll position. Only a prompt change of
       // path is a new page.
-      if (unreported) page = location.href;
-      if (unreported || !isRedirect() || pathOf(page) === pathOf(location.href)) return;
+      if (unreported && !touched) page = pageAt(location.href);
+      if (unreported || !isRedirect() || pathOf(page) === pathOf(pageAt(location.href))) return;
       depart(location.href, "redirect");
     }
     const back = navigationType === "traverse";
@@ -107,8 +106,6 @@
     clearTimeout(timer);
     timer = setTimeout(report, ROUTE_SETTLES_MS);
   }
-
-  const pathOf = (/** @type {string} */ url) => url.replace(/\?[^#]*/, "");
 
   /** @param {MouseEvent} event */
   function onClick(event) {

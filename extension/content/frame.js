@@ -3,6 +3,12 @@
  * read text and colors out of anything less, a closed shadow root included.
  */
 
+/** @type {Map<Element, HTMLIFrameElement>} each frame on show, by the element that holds it */
+const shown = new Map();
+
+/** @param {Element | null} element */
+export const isOurs = (element) => element !== null && shown.has(element);
+
 /**
  * @param {string} name a page in frames/
  * @param {string} title for screen readers
@@ -25,8 +31,21 @@ export function showFrame(name, title, placement, signal) {
   frame.showPopover();
   // In Firefox a page could read `src`, which identifies this installation.
   frame.contentWindow?.location.replace(chrome.runtime.getURL(`frames/${name}.html`));
-  signal.addEventListener("abort", () => holder.remove());
+  shown.set(holder, frame);
+  signal.addEventListener("abort", () => {
+    shown.delete(holder);
+    holder.remove();
+  });
   return frame;
+}
+
+/** The top layer is ordered by showing. @param {HTMLIFrameElement} lowest */
+export function raiseOthersAbove(lowest) {
+  for (const frame of shown.values()) {
+    if (frame === lowest || !frame.isConnected) continue;
+    frame.togglePopover(false);
+    frame.togglePopover(true);
+  }
 }
 
 /**

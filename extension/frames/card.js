@@ -9,6 +9,7 @@ import { titleOf } from "../common/words.js";
 
 const SHOWN_MS = 12_000;
 const FADE_MS = 400;
+const REST_MS = 200;
 
 const card = byId("card");
 const port = chrome.runtime.connect({ name: "card" });
@@ -51,8 +52,15 @@ fill(
 );
 port.onMessage.addListener(show);
 addEventListener("keydown", ({ key }) => key === "Escape" && dismiss());
-// The clear part of the frame lies over the page. Someone who reaches for that wants it gone.
-addEventListener(
-  "pointerdown",
-  ({ target }) => target === document.body && tell({ type: "close" }),
-);
+
+// The clear part of the frame lies over the page, and cannot let clicks through without giving away
+// its size. A pointer that presses or rests there is after the page, so the card makes way.
+let resting = 0;
+const makeWay = () => tell({ type: "close" });
+addEventListener("pointerdown", ({ target }) => target === document.body && makeWay());
+addEventListener("pointerout", () => clearTimeout(resting));
+addEventListener("pointermove", ({ target, movementX, movementY }) => {
+  if (target !== document.body || !(movementX || movementY)) return;
+  clearTimeout(resting);
+  resting = setTimeout(makeWay, REST_MS);
+});

@@ -18,7 +18,7 @@ from unittest import mock
 
 from PIL import Image
 from selenium import webdriver
-from selenium.common import WebDriverException
+from selenium.common import NoSuchWindowException, WebDriverException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 
@@ -160,7 +160,11 @@ class Browser:
             control = self.run(script, label, within)
             assert control, f"no {label!r} in {self.texts(within)!r}"
             self.run("args[0].focus()", control)  # some controls show only on hover or focus
-            control.click()
+            try:
+                control.click()
+            except WebDriverException as error:  # a frame's own button may remove the frame
+                if not any(word in error.msg for word in ("detached", "discarded")):
+                    raise
             return True
 
         until(pressed)
@@ -197,7 +201,8 @@ class Browser:
             self.dashboard(view)
             yield
         finally:
-            self.driver.close()
+            with suppress(NoSuchWindowException):  # the popup closes itself after some clicks
+                self.driver.close()
             self.driver.switch_to.window(before)
 
     @contextmanager
@@ -206,22 +211,15 @@ class Browser:
         script = """const me = await chrome.tabs.getCurrent();
             const others = (await chrome.tabs.query({windowId: me.windowId, active: false}));
             const page = others.reduce((a, b) => (b.lastAccessed > a.lastAccessed ? b : a));
-            await chrome.tabs.update(page.id, {active: true});
-            await chrome.tabs.create({url: "/popup/popup.html", active: false})"""
-        drawn = """return chrome.extension.getViews().some(
-            (view) => view.document.querySelector("#state small"))"""
+            await chrome.tabs.update(page.id, {active: true})"""
         with self.aside():
-            dashboard, before = self.driver.current_window_handle, set(self.driver.window_handles)
             self.run(script)
-            until(lambda: self.run(drawn))
-            (popup,) = until(lambda: set(self.driver.window_handles) - before)
-            self.driver.switch_to.window(popup)
-            try:
-                yield
-            finally:
-                with suppress(WebDriverException):  # opening a suggestion closes it
-                    self.driver.close()
-                self.driver.switch_to.window(dashboard)
+            self.go(f"{self.origin}/popup/popup.html")
+            self.find("#state small")
+            self.run(
+                "await chrome.tabs.update((await chrome.tabs.getCurrent()).id, {active: true})"
+            )
+            yield
 
     def close_other_tabs(self):
         for handle in self.driver.window_handles:
@@ -260,7 +258,7 @@ class Browser:
             return until(lambda: self.texts("#rows li"))
 
     def marks(self, *selectors):
-        """The color that is drawn on each link, read from a screenshot; None where there is none."""
+        """The color that is drawn on each link, read from a screenshot, or None."""
         script = """return args.map((selector) => {
             const link = typeof selector === "string" ? document.querySelector(selector) : selector;
             const {left, top, right, bottom} = link.getBoundingClientRect();

@@ -1,0 +1,193 @@
+"""While the host is away, visits wait, and afterwards each arrives once."""
+
+import json
+import os
+import shlex
+import signal
+import sys
+
+import pytest
+
+from support.drivers import FAMILIES, eventually, open_browser, until
+from support.programs import files_holding, trodden
+from support.website import links
+
+# Where Chromium and Firefox keep what extensions store.
+STORES = {"File System", "Local Extension Settings", "storage"}
+BADGE = "return chrome.action.getBadgeText({})"
+OTHER_PROTOCOL = """from trodden.host import server
+from trodden.host.handlers import browsing
+browsing.PROTOCOL += 1
+server.serve()"""
+
+
+class Launcher:
+    """The script by which one browser starts its host, and the host that it last started."""
+
+    def __init__(self, browser):
+        self.browser = browser
+        self.pid_file = browser.folder / "host.pid"
+        self.repair()
+
+    def repair(self):
+        self.path = self.browser.connect_host()
+        note_pid = f"echo $$ > {shlex.quote(str(self.pid_file))}\nexec "
+        self.path.write_text(self.path.read_text().replace("exec ", note_pid))
+
+    def replace_host(self, command):
+        script = self.path.read_text()
+        self.path.write_text(script[: script.index("exec ")] + f"exec {shlex.join(command)}\n")
+        os.kill(int(self.pid_file.read_text()), signal.SIGKILL)
+
+    def break_host(self):
+        self.replace_host(["false"])
+
+
+@pytest.fixture
+def launcher(browser):
+    launcher = Launcher(browser)
+    browser.dashboard("sites")
+    browser.stop_background()  # its host ends with it, and the next is started by our script
+    until(lambda: browser.ask("status") and launcher.pid_file.exists())
+    yield launcher
+    browser.connect_host()
+    launcher.pid_file.unlink()
+
+
+def waiting(browser):
+    with browser.aside():
+        return browser.ask("browser_state")["waiting"]
+
+
+def on_disk(browser):
+    script = """const folder = await navigator.storage.getDirectory();
+        const files = await Array.fromAsync(folder.values());
+        return Promise.all(files.map(async (file) => (await file.getFile()).text()))"""
+    with browser.aside():
+        return sorted(json.loads(text)["fields"].get("url", "") for text in browser.run(script))
+
+
+def walk(browser, site):
+    site.page("/b", links("/c"))
+    browser.go(site.page("/a", links("/b")))
+    browser.follow("/b")
+    browser.follow("/c")
+    eventually(lambda: waiting(browser), 3)
+
+
+@pytest.mark.parametrize("background", ["running", "stopped"])
+def test_three_visits_made_while_the_host_was_dead_arrive_once(
+    browser, launcher, site, trail, background
+):
+    launcher.break_host()
+    walk(browser, site)
+    if background == "stopped":
+        with browser.aside():
+            browser.stop_background()
+    launcher.repair()
+    browser.go(site.url("/later"))
+    eventually(trail, ["/a", "/a > /b", "/b > /c", "/later"])
+    eventually(lambda: on_disk(browser), [])
+
+
+def test_the_popup_says_what_is_wrong_and_how_many_visits_wait(browser, launcher, site):
+    launcher.break_host()
+    walk(browser, site)
+    with browser.popup():
+        browser.await_text("trodden doctor", "#problem")
+        browser.await_text("Not connected · 3 visits waiting")
+        assert browser.run(BADGE) == "!"
+        browser.manifest.unlink()
+        browser.press("Try again")
+        browser.await_text("trodden install", "#problem")
+        launcher.repair()
+        browser.press("Try again")
+        browser.await_text("Connected")
+        assert browser.run(BADGE) == ""
+
+
+def test_a_host_of_another_protocol_is_named_and_gets_no_visits(browser, launcher, site, trail):
+    launcher.replace_host([sys.executable, "-c", OTHER_PROTOCOL])
+    browser.go(site.url("/a"))
+    with browser.popup():
+        browser.await_text("do not fit. Run trodden install, then reload", "#problem")
+    assert trail() == []
+    launcher.repair()
+    browser.go(site.url("/b"))
+    eventually(trail, ["/a", "/b"])
+
+
+def test_nothing_is_queued_during_a_pause(browser, launcher, site, trail):
+    launcher.break_host()
+    browser.go(site.url("/before"))
+    for path in ("/during", "/after"):
+        with browser.popup():
+            browser.press("Pause recording")
+            browser.await_text("Paused" if path == "/during" else "Not connected", "#state")
+        browser.go(site.url(path))
+    launcher.repair()
+    browser.go(site.url("/end"))
+    eventually(trail, ["/before", "/after", "/end"])
+
+
+def test_a_pause_set_and_ended_from_the_command_line_is_followed(browser, site, trail):
+    trodden("pause")
+    browser.go(site.url("/during"))
+    with browser.aside():
+        eventually(lambda: browser.run(BADGE), "off")
+    trodden("resume")
+    browser.go(site.url("/after"))
+    eventually(trail, ["/after"])
+
+
+def test_secrets_wait_in_memory_only(browser, launcher, site, trail):
+    launcher.break_host()
+    secret = ["/in?password=hunter2", "/reset/Zx81kQ0aa7Lm", "/go?next=%2Fa%3Ftoken%3Dabc"]
+    for path in ["/watch?v=12", *secret]:
+        browser.go(site.url(path))
+    eventually(lambda: waiting(browser), 4)
+    assert on_disk(browser) == [site.url("/watch?v=12")]
+    launcher.repair()
+    browser.go(site.url("/end"))
+    eventually(trail, ["/watch?v=12", "/in", "/reset/_redacted_", "/go", "/end"])
+
+
+def test_forgetting_erases_waiting_visits_and_their_bytes(browser, launcher, site, trail):
+    def copies():
+        stores = [path for path in browser.profile.rglob("*") if path.name in STORES]
+        return [path for store in stores for path in files_holding(store, "regretted")]
+
+    launcher.break_host()
+    browser.go(site.url("/regretted"))
+    browser.go(site.url("/kept"))
+    eventually(lambda: waiting(browser), 2)
+    assert copies()
+    with browser.aside():
+        browser.ask("forget", url=site.url("/regretted"))
+    eventually(copies, [])
+    launcher.repair()
+    browser.go(site.url("/end"))
+    eventually(trail, ["/kept", "/end"])
+
+
+def test_the_queue_drops_its_oldest_past_its_limit(browser, launcher, site):
+    launcher.break_host()
+    # The dashboard can run a second copy of the module, beside the background's.
+    script = """const {post, purge, waitingVisits} = await import("/background/outbox.js");
+        const url = (n) => `${args[0]}?token=${n}&${"x".repeat(8000)}`;
+        await Promise.all(Array.from({length: 400}, (_, n) => post("visit", {url: url(n)})));
+        const kept = [await waitingVisits(), JSON.stringify(await chrome.storage.session.get())];
+        await purge({everything: true});
+        return [kept[0], kept[1].includes("token=0&"), kept[1].includes("token=399&")]"""
+    amount, has_oldest, has_newest = browser.run(script, site.url())
+    assert (300 < amount < 400, has_oldest, has_newest) == (True, False, True)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_visits_from_before_the_host_was_installed_outlast_a_restart(
+    family, tmp_path, home, site, trail
+):
+    with open_browser(family, tmp_path / "user", home, host=False) as browser:
+        walk(browser, site)
+    with open_browser(family, tmp_path / "user", home):
+        eventually(trail, ["/a", "/a > /b", "/b > /c"])
