@@ -2,7 +2,7 @@
 
 import hashlib
 import ipaddress
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 from ada_url import URL
@@ -15,6 +15,7 @@ MAX_FIRST_PAGES = 50_000
 MAX_BATCH = 500
 MAX_SUGGESTIONS = 50
 
+Method = Literal["blend", "surflen"]
 Time = Annotated[float, Meta(ge=0, le=1e11)]
 
 

@@ -119,7 +119,7 @@ class Member:
             # A hub that does not know the member has nothing of theirs left to erase.
             if request == "batch" or getattr(error, "reason", None) != "unknown_member":
                 problem = error
-        await self.db.run(membership.note_problem, to, problem and str(problem))
+        await self.db.run(membership.note_problem, to, str(problem) if problem else None)
         if problem:
             raise problem
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from trodden.history.catalog import Page, shown
+from trodden.history.forgotten import Forgotten
 from trodden.history.suggestions.cards import LEAST_CHANCE
 from trodden.history.suggestions.suggesting import TOP, is_suggestable
 from trodden.hub.messages import Suggestion
@@ -30,9 +31,10 @@ def new_to_member(
     kept: dict[str, Suggestion] = {}
     for each in offered:
         url = canonical(each.url)
-        if url and len(kept) < TOP and is_suggestable(url, {page}, settings):
-            if not _is_known(history, url):
-                kept.setdefault(url, each)
+        if url and is_suggestable(url, {page}, settings) and not _is_known(history, url):
+            kept.setdefault(url, each)
+        if len(kept) == TOP:
+            break
     confident = (
         page is not None
         and settings.allows_card(page, time.time())
@@ -47,8 +49,8 @@ def new_to_member(
 
 
 def _is_known(history: Database, url: str) -> bool:
-    """Read, bookmarked or turned down. A page that was only seen as a link is still new."""
-    return bool(
+    """Read, bookmarked, turned down or forgotten. One that was only seen as a link is new."""
+    return Forgotten(history).covers_page(url, 0) or bool(
         history.execute(
             """
             SELECT 1 FROM pages WHERE url = ? AND (
