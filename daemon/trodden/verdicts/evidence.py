@@ -35,8 +35,11 @@ class Scale(NamedTuple):
     """What "people follow it" and "left it alone" mean for a source of a given size."""
 
     follow_clicks: float
+    """A followed link is likely to get so many clicks again."""
+    sure_clicks: float
+    """So many are no luck, however little the target draws elsewhere."""
     follow_share: float
-    """A followed link has at least so many clicks, on at least this share of views."""
+    """It is also taken on at least this share of views."""
     ignored_views: float
     """After so many views without a click, a link is left alone however promising it looked."""
 
@@ -48,14 +51,16 @@ class Scale(NamedTuple):
         return cls(*(small ** (1 - size) * large**size for small, large in ends))
 
 
-PERSON = Scale(follow_clicks=3, follow_share=0.05, ignored_views=20)
-CROWD = Scale(follow_clicks=7, follow_share=0.001, ignored_views=500)
+PERSON = Scale(follow_clicks=3, sure_clicks=3, follow_share=0.05, ignored_views=20)
+CROWD = Scale(follow_clicks=7.1, sure_clicks=14, follow_share=0.001, ignored_views=500)
 _FEW_CLICKS = 500
 _MANY_CLICKS = 50_000
+_APPEAL_CARRIED_OVER = 0.75  # what draws people on other pages says most about this one, not all
 
 
 def expected_clicks(clicks: Sequence[int], appeals: Sequence[float]) -> list[float]:
     """One page's clicks, shared out among its links by how well each target draws elsewhere."""
+    weights = [appeal**_APPEAL_CARRIED_OVER for appeal in appeals]
     # Half a click more, so that nothing is certain about a page on which nobody has clicked.
-    per_appeal = (sum(clicks) + 0.5) / (sum(appeals) or 1)
-    return [appeal * per_appeal for appeal in appeals]
+    per_weight = (sum(clicks) + 0.5) / (sum(weights) or 1)
+    return [weight * per_weight for weight in weights]

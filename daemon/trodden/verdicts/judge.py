@@ -13,8 +13,8 @@ Color = Literal["green", "amber", "red"]
 MIN_VIEWS = 10
 """`combined` holds nothing against a link on fewer views."""
 
-_PRIOR_SHAPE = 0.7  # below 1: most links get little, and a few get far more than their share
-_NEGLIGIBLE_CLICKS = 0.42
+_PRIOR_SHAPE = 0.5  # below 1: most links get little, and a few get far more than their share
+_NEGLIGIBLE_CLICKS = 0.33
 _STRONG_SHARE = 0.25
 _VERY_RARE_VIEWS = 100
 _UNSEEN_CLICKS = 3  # the rule of three: so many could have been missed by chance
@@ -69,12 +69,9 @@ class Judge(msgspec.Struct):
         return trips >= needed and classify(link.pr, self.classes.positive) is not None
 
     def _is_followed(self, link: Evidence) -> bool:
-        needed = self.scale.follow_clicks
-        if link.clicks < max(needed, self.scale.follow_share * link.views):
-            return False
-        # A count just over the line may be luck, unless the target draws clicks elsewhere too.
-        beyond_luck = link.clicks >= min(2 * needed, _STRONG_SHARE * link.views)
-        return beyond_luck or _likely_clicks(link) >= needed
+        scale = self.scale
+        enough = link.clicks >= scale.sure_clicks or _likely_clicks(link) >= scale.follow_clicks
+        return enough and link.clicks >= scale.follow_share * link.views
 
     def _is_left_alone(self, link: Evidence) -> bool:
         if link.views < MIN_VIEWS:

@@ -4,8 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from typing import Any
 
-from trodden.errors import TroddenError
-from trodden.host.routing import Reply, Request, handles
+from trodden.host.routing import Reply, Request, handles, page_in
 from trodden.host.state import Host
 from trodden.pages.identity import canonical
 from trodden.sites import overlay
@@ -39,9 +38,7 @@ async def analyze_for_visitors(
 
 @handles("review")
 async def review(host: Host, request: ReviewRequest) -> Reply:
-    if (page := canonical(request.url)) is None:
-        raise TroddenError("Only a link on a web page can be reviewed.")
-    await asyncio.to_thread(overlay.review, page, request.link, request.answer)
+    await asyncio.to_thread(overlay.review, page_in(request.url), request.link, request.answer)
     return {}
 
 

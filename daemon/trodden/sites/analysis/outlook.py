@@ -98,7 +98,7 @@ class Outlook:
         return None
 
     def _views_since(self, time: int) -> int:
-        return self.page.views - self._views.before(time) if time else self.page.views
+        return self.page.views - self.view_times.before(time) if time else self.page.views
 
     def _referred_links(self) -> Iterator[Link]:
         if not self.page.views:
@@ -126,7 +126,7 @@ class Outlook:
         return self._records(Rules)
 
     @cached_property
-    def _views(self) -> Records[View]:
+    def view_times(self) -> Records[View]:
         return self._records(View)
 
     def _records(self, kind: type[Record]) -> Records[Record]:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from trodden.mining.miner import mine
 from trodden.mining.results import Mined
+from trodden.mining.sessions import Sessions
 from trodden.sites.analysis import traffic
 from trodden.sites.analysis.homes import find_homes
 from trodden.sites.analysis.records import FORMATS, Record, Rules, Together, View, Way
@@ -60,7 +61,7 @@ _TOTALS = """
 
 def reanalyze(site: Site) -> Summary:
     """After a change of links or settings."""
-    with stored_requests(site) as duck:
+    with _stored_requests(site) as duck:
         return analyze_requests(site, duck, Numbering(site.db, "addresses"), Tally())
 
 
@@ -77,8 +78,14 @@ def preview(site: Site, settings: SiteSettings) -> None:
         reanalyze(site)
 
 
+def stored_sessions(site: Site) -> Sessions[int]:
+    """Those that the site's rules are mined from."""
+    with _stored_requests(site) as duck:
+        return _trace(site, duck, Numbering(site.db, "addresses"), Tally())[0]
+
+
 @contextmanager
-def stored_requests(site: Site) -> Iterator[Duck]:
+def _stored_requests(site: Site) -> Iterator[Duck]:
     with workspace(site) as (duck, _):
         begin_requests(duck)
         load_requests(site.db, duck)
@@ -89,11 +96,7 @@ def stored_requests(site: Site) -> Iterator[Duck]:
 def analyze_requests(site: Site, duck: Duck, addresses: Numbering, tally: Tally) -> Summary:
     """Replace the derived tables, from the table `requests`."""
     db = site.db
-    has_referers = find_sessions(site, duck, addresses, tally)
-    homes = find_homes(site, duck, addresses)
-    addresses.save()
-    traffic.count_traffic(duck, homes)
-    sessions = traffic.sessions_to_mine(duck, max(homes, default=0))
+    sessions, has_referers = _trace(site, duck, addresses, tally)
     mined = mine(sessions, site.settings, rare_pairs=True)
     _put_listings(db, duck)
     duck.execute(_LINKS)
@@ -109,6 +112,16 @@ def analyze_requests(site: Site, duck: Duck, addresses: Numbering, tally: Tally)
     summary.has_referers = has_referers
     db.execute("INSERT INTO summary VALUES (?)", [msgspec.json.encode(summary).decode()])
     return summary
+
+
+def _trace(
+    site: Site, duck: Duck, addresses: Numbering, tally: Tally
+) -> tuple[Sessions[int], bool]:
+    has_referers = find_sessions(site, duck, addresses, tally)
+    homes = find_homes(site, duck, addresses)
+    addresses.save()
+    traffic.count_traffic(duck, homes)
+    return traffic.sessions_to_mine(duck, max(homes, default=0)), has_referers
 
 
 def _put_listings(db: Database, duck: Duck) -> None:
@@ -134,9 +147,9 @@ def _store_records(db: Database, duck: Duck, mined: Mined) -> None:
 
 def _store(db: Database, kind: type[Record], columns: Sequence[NDArray[Any]]) -> None:
     """The first column is the page, by which the rows are sorted; the others are `kind`'s."""
-    pages, fields = columns[0], list(columns[1:])
+    pages: NDArray[np.integer] = columns[0]
     layout = np.dtype([(f"f{n}", f"<{code}") for n, code in enumerate(FORMATS[kind])])
-    packed = np.rec.fromarrays(fields, dtype=layout).view(np.ndarray)
+    packed = np.rec.fromarrays(list(columns[1:]), dtype=layout).view(np.ndarray)
     bounds = [*np.flatnonzero(np.diff(pages, prepend=-1)).tolist(), len(pages)]
     rows = ((int(pages[a]), kind.__name__, packed[a:b].tobytes()) for a, b in pairwise(bounds))
     db.executemany("INSERT INTO records VALUES (?, ?, ?)", rows)

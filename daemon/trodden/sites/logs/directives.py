@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections.abc import Callable
 from typing import NamedTuple
 
 from trodden.errors import TroddenError
@@ -46,21 +47,28 @@ def read_directive(text: str) -> Template:
 def read_nginx(text: str) -> Template:
     text = text.replace("$uri$is_args$args", "$request_uri")
     text = text.replace("$scheme://$host$request_uri", "$request_uri")
-    template: Template = []
-    position = 0
-    for field in _NGINX_FIELD.finditer(text):
-        template += [text[position : field.start()], Field((field[1] or field[2]).lower())]
-        position = field.end()
-    return [item for item in [*template, text[position:]] if item]
+    return _template(text, _NGINX_FIELD, lambda field: [Field((field[1] or field[2]).lower())])
 
 
 def _read_apache(text: str) -> Template:
-    template: Template = []
+    return _template(text, _APACHE_FIELD, lambda field: _apache_field(field[1] or "", field[2]))
+
+
+def _template(
+    text: str, fields: re.Pattern[str], read: Callable[[re.Match[str]], Template]
+) -> Template:
+    items: Template = []
     position = 0
-    for field in _APACHE_FIELD.finditer(text):
-        template += [text[position : field.start()], *_apache_field(field[1] or "", field[2])]
+    for field in fields.finditer(text):
+        items += [text[position : field.start()], *read(field)]
         position = field.end()
-    return [item for item in [*template, text[position:]] if item]
+    template: Template = []
+    for item in filter(None, [*items, text[position:]]):
+        if template and isinstance(item, str) and isinstance(template[-1], str):
+            template[-1] += item
+        else:
+            template.append(item)
+    return template
 
 
 def _apache_field(argument: str, letter: str) -> Template:

@@ -1,8 +1,9 @@
 """Import logs into a site, all of them or nothing."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import duckdb
@@ -12,8 +13,9 @@ from trodden.sites import Advance, quietly
 from trodden.sites.analysis.rebuild import analyze_requests
 from trodden.sites.analysis.stored import Summary
 from trodden.sites.logs import requests
+from trodden.sites.logs.chunks import Spool
 from trodden.sites.logs.directives import read_directive
-from trodden.sites.logs.files import LogFile, find_logs, read_chunks
+from trodden.sites.logs.files import LogFile, find_logs, read_blocks
 from trodden.sites.logs.meanings import Meanings
 from trodden.sites.logs.reading import Reader
 from trodden.sites.logs.requests import Kind
@@ -43,12 +45,13 @@ def import_logs(
     """
     layout = layout_of(read_directive(log_format)) if log_format else None
     logs = find_logs(paths)
-    with changing_site(address) as site, workspace(site) as space:
-        duck = space.duck
+    with changing_site(address) as site, workspace(site) as (duck, folder):
         _use_time_zone(duck, time_zone)
         requests.begin_requests(duck)
         meanings = Meanings(site)
-        tally = _read(site, logs, Reader(space, meanings, site.key, layout), advance)
+        reader = Reader(duck, meanings, site.key, layout)
+        with closing(_readings(logs, reader, folder, advance)) as readings:
+            tally = _gather(site, duck, logs, readings)
         meanings.save()
         tally.warnings += _proxy_warning(duck)
         requests.merge_arrivals(site.db, duck)
@@ -66,17 +69,19 @@ def _use_time_zone(duck: Duck, name: str) -> None:
         raise TroddenError(f"{name!r} is not a time zone, such as Europe/Berlin.") from error
 
 
-def _read(site: Site, logs: list[LogFile], reader: Reader, advance: Advance) -> Tally:
+def _gather(
+    site: Site, duck: Duck, logs: list[LogFile], readings: Iterable[tuple[int, Reading]]
+) -> Tally:
     tallies = [Tally() for _ in logs]
     asset_clients = []
-    for number, reading in _readings(logs, reader, advance):
+    for number, reading in readings:
         tally = tallies[number]
         tally.add(reading.tally)
         if logs[number].named and not tally.readable and tally.lines > _HOPELESS_LINES:
             raise _unreadable(logs[number], tally)
         asset_clients += reading.asset_clients
         for batch in reading.requests:
-            requests.add_arrivals(reader.space.duck, batch, number)
+            requests.add_arrivals(duck, batch, number)
     requests.add_asset_clients(site.db, asset_clients)
 
     total = Tally()
@@ -93,21 +98,22 @@ def _read(site: Site, logs: list[LogFile], reader: Reader, advance: Advance) -> 
 
 
 def _readings(
-    logs: list[LogFile], reader: Reader, advance: Advance
-) -> Iterator[tuple[int, Reading]]:
-    """Each chunk's file and reading, in order, with only a few chunks in memory at once."""
+    logs: list[LogFile], reader: Reader, folder: Path, advance: Advance
+) -> Generator[tuple[int, Reading]]:
+    """Each chunk's file and reading, in order, with only a few chunks under way at once."""
+    spool = Spool(folder, THREADS + 1)
     sizes = [log.path.stat().st_size if log.path else 0 for log in logs]
     total = sum(sizes) / _READING_SHARE or None
     done = 0
     pending: deque[tuple[int, Future[Reading]]] = deque()
     with ThreadPoolExecutor(THREADS) as pool:
         for number, log in enumerate(logs):
-            for chunk, position in read_chunks(log):
+            for chunk in spool.chunks(read_blocks(log)):
                 pending.append((number, pool.submit(reader.read, chunk)))
                 if len(pending) > THREADS:
                     earliest, reading = pending.popleft()
                     yield earliest, reading.result()
-                advance(done + position, total)
+                advance(done + chunk.position, total)
             done += sizes[number]
         yield from ((number, reading.result()) for number, reading in pending)
 

@@ -1,31 +1,32 @@
 """One chunk of a log, taken apart by DuckDB in whichever formats its lines have."""
 
-import tempfile
 from dataclasses import dataclass
-from pathlib import Path
 
-from trodden.sites.logs.files import MAX_LINE_BYTES, Chunk
+from trodden.sites.logs.chunks import MAX_CHUNK_LINE_BYTES, Chunk
 from trodden.sites.logs.formats import recognise
 from trodden.sites.logs.layout import Layout, quoted
 from trodden.sites.logs.meanings import Meanings
 from trodden.sites.logs.sorting import Reading, sort_batch
-from trodden.sites.workspace import Duck, Workspace
+from trodden.sites.workspace import Duck
 from trodden.verdicts.files import FILE_ENDINGS
 
 _MOST_FORMATS = 8
-_FIRST_LINES = 20
 _LINES_TO_RECOGNISE = 5000
 _NO_FORMAT = Layout("[line]", fits="false", request="''", status="''", time="0", client="''")
 
-_ASSET = (
-    rf"(?i)^\w+ (?:[^? ]*(?:\.(?:{FILE_ENDINGS})|/feed/|/rss/?|/atom/?)(?:[?; ]|$)"
-    r"|\S*(?:feed|flav|format|type)=(?:rss|atom))"
-)
+_FILE = rf"[^? ]*\.(?i:{FILE_ENDINGS})(?:[?; ]|$)"
+_FEED = r"(?:[^? ]*/feed/|/rss/?|/atom/?)(?:[? ]|$)|\S*(?:feed|flav|format|type)=(?:rss|atom)"
+_ASSET = rf"^\w+ (?:{_FILE}|{_FEED})"
 _EARLIEST, _LATEST = 631152000, 2**32 - 1  # 1990 to 2106
 _SPOOLED_LINES = rf"""
     read_csv(?, columns = {{'line': 'VARCHAR'}}, delim = e'\x01', new_line = '\n', quote = '',
         escape = '', header = false, auto_detect = false, parallel = false,
-        max_line_size = {4 * MAX_LINE_BYTES})
+        max_line_size = {MAX_CHUNK_LINE_BYTES}, buffer_size = {2 * MAX_CHUNK_LINE_BYTES})
+"""
+# Quotes split a line, so an escaped one is written in the way that JSON allows too.
+_ESCAPED_LINE = r"""
+    if(contains(line, '\'), replace(replace(line, '\\', '\u005c'), '\"', '\u0022'),
+        coalesce(line, ''))
 """
 _UNREAD = r"""
     SELECT if(regexp_matches(line, '^\s*(#|$)'), 'comment', 'malformed'), count(*), first(line)
@@ -37,20 +38,16 @@ _UNREAD = r"""
 class Reader:
     """Several threads may read at once."""
 
-    space: Workspace
+    duck: Duck
     meanings: Meanings
     key: str
     given_layout: Layout | None
 
     def read(self, chunk: Chunk) -> Reading:
         reading = Reading()
-        first_lines = chunk.text[:MAX_LINE_BYTES].decode(errors="ignore").split("\n")[:_FIRST_LINES]
-        tried = [self.given_layout or _untried(first_lines, chunk, []) or _NO_FORMAT]
-        with self.space.duck.cursor() as duck:
-            with tempfile.TemporaryDirectory(dir=self.space.folder) as folder:
-                # Reading a file is several times quicker than any way of handing DuckDB text.
-                (spool := Path(folder, "lines")).write_bytes(chunk.text)
-                duck.execute(_batch(tried[0], _SPOOLED_LINES), [str(spool)])
+        tried = [self.given_layout or _untried(chunk.first_lines, chunk, []) or _NO_FORMAT]
+        with self.duck.cursor() as duck:
+            duck.execute(_batch(tried[0], _SPOOLED_LINES), [str(chunk.path)])
             while True:
                 sort_batch(duck, self.meanings, self.key, reading)
                 duck.execute(
@@ -71,10 +68,9 @@ class Reader:
             return None
         sample = duck.execute(f"FROM unread USING SAMPLE {_LINES_TO_RECOGNISE}").fetchall()
         lines = [line for (line,) in sample]
-        if chunk.unfinished and tried != [_NO_FORMAT]:
+        if tried != [_NO_FORMAT]:
             # A line that is still being written can look like a whole one in a shorter format.
-            cut = chunk.text[chunk.text.rfind(b"\n") + 1 :].decode()
-            lines = [line for line in lines if line != cut]
+            lines = [line for line in lines if line != chunk.unfinished_line]
         return _untried(lines, chunk, tried)
 
 
@@ -87,8 +83,10 @@ def _batch(layout: Layout, lines: str) -> str:
     """Most lines are assets, of which only the client matters."""
     return f"""
         CREATE OR REPLACE TEMP TABLE batch AS
-        WITH split AS (
-            SELECT coalesce(line, '') AS line, {layout.part} AS part FROM {lines}
+        WITH escaped AS (
+            SELECT {_ESCAPED_LINE} AS line FROM {lines}
+        ), split AS (
+            SELECT line, {layout.part} AS part FROM escaped
         ), requested AS (
             SELECT *, {layout.fits} AS fits, {layout.request} AS request FROM split
         ), sorted AS (

@@ -27,8 +27,9 @@ _FORWARDED = (
 )
 _LOCAL_TIME = "%d/%b/%Y:%H:%M:%S %z"
 _CLOCKS = {"msec": 1, "milliseconds": 1000, "microseconds": 1_000_000}
-_WITH_SPACES = {"time_local": r"\S+ \S+", "request": r"\S+ \S+(?: HTTP\S*)?", "remote_user": ".*?"}
-_WORD_OR_LIST = "(?:[^ ,]|, ?)*"
+_WITH_SPACES = {"time_local": r"\S+ \S+", "request": r"\S+ \S+(?: HTTP\S*)?"}
+_WORD_OR_LIST = "[^ ,]*(?:, ?[^ ,]+)*"
+_USER_THEN_TIME = [Field("remote_user"), " ["]  # a user's name may have spaces
 
 
 def layout_of(template: Template) -> Layout:
@@ -93,31 +94,38 @@ def _between_quotes(template: Template) -> list[Template]:
 
 def _expressions(pieces: list[Template]) -> Iterator[tuple[str, str]]:
     for number, piece in enumerate(pieces, 1):
-        patterns = [_pattern(piece, place) for place in range(len(piece))]
         for place, item in enumerate(piece):
-            if not isinstance(item, Field):
-                continue
-            if len(piece) == 1:
-                yield item.name, f"part[{number}]"
-                continue
-            # The status and the time vouch for their whole piece; other fields stop early.
-            checks = item.name == "status" or item.name.startswith("time")
-            after = patterns[place + 1 : None if checks else place + 2]
-            pattern = f"^{''.join(patterns[:place])}({patterns[place]}){''.join(after)}"
-            yield item.name, f"regexp_extract(part[{number}], {quoted(pattern)}, 1)"
+            if isinstance(item, Field):
+                yield item.name, _extraction(f"part[{number}]", piece, place)
+
+
+def _extraction(part: str, piece: Template, place: int) -> str:
+    if len(piece) == 1:
+        return part
+    if place == 0 and piece[0] == Field("remote_addr") and _stop(piece, 0) == " ":
+        return f"split_part({part}, ' ', 1)"  # every line pays for this one
+    patterns = [_pattern(piece, each) for each in range(min(place + 2, len(piece)))]
+    patterns[place] = f"({patterns[place]})"
+    return f"regexp_extract({part}, {quoted('^' + ''.join(patterns))}, 1)"
 
 
 def _pattern(piece: Template, place: int) -> str:
+    """Where the next character always decides how a match goes on, RE2 is four times as fast."""
     item = piece[place]
     if isinstance(item, str):
-        return re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", item)
+        after_user = piece[place - 1 : place + 1] == _USER_THEN_TIME
+        return re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", item.lstrip() if after_user else item)
     if "%" in item.name:
         return " ".join([r"\S+"] * len(item.name.split()))
     if place + 1 == len(piece):
         return r"\d+" if item.name == "status" else ".*"
-    following = piece[place + 1]
-    stop = following[0] if isinstance(following, str) else ":"
+    stop = "[" if piece[place : place + 2] == _USER_THEN_TIME else _stop(piece, place)
     if stop == " ":
         return _WITH_SPACES.get(item.name, _WORD_OR_LIST)
-    # A colon, a dot or a slash may well be part of the field, as in `2001:db8::1:443`.
+    # These may well be part of the field too, as in `2001:db8::1:443`.
     return r"\S*" if stop in ":./-" else rf"[^\x{{{ord(stop):x}}}]*"
+
+
+def _stop(piece: Template, place: int) -> str:
+    following = piece[place + 1]
+    return following[0] if isinstance(following, str) else ":"
