@@ -41,7 +41,7 @@ class Finding(NamedTuple):
 def diagnose() -> list[Finding]:
     talk = cache(_talk_to)  # the browsers mostly share one launcher
     browsers = [browser for browser in supported_browsers() if browser.is_installed()]
-    findings = [_finding("Extension", _check_extension)]
+    findings = [_finding("Extension", _check_extension), _finding("Miner", _check_miner)]
     findings += [_finding(b.name, partial(_check_browser, b, talk)) for b in browsers]
     return findings + unreachable_browsers()
 
@@ -82,6 +82,15 @@ def _check_extension() -> str:
     if outdated_files():
         raise TroddenError(f"The copy in {installed_folder()} is out of date. {_REINSTALL}")
     return f"Up to date in {installed_folder()}"
+
+
+def _check_miner() -> str:
+    try:
+        from trodden.mining.miner import warm
+    except ImportError as error:
+        raise TroddenError(f"It does not load: {error}. Install the package again.") from error
+    warm()
+    return "Compiled, and runs."
 
 
 class _HostManifest(msgspec.Struct):
