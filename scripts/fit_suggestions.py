@@ -8,7 +8,7 @@ HISTORIES has a visit a line, tab-separated and gzipped: person, Unix time, addr
 import argparse
 import gzip
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from msgspec.structs import replace
 from fitting import Choice, Floats, fit_chance, fit_choices, save
 from trodden.history.records import Visit
 from trodden.history.replay import page_of, replay, returns_in
-from trodden.history.suggestions import cards, suggesting
+from trodden.history.suggestions import cards, forecasts, suggesting
 from trodden.history.suggestions.signals import Evidence, Signals
 from trodden.ranking.blend import Blend
 from trodden.sessions import GAP_SECONDS
@@ -39,6 +39,8 @@ class Person(NamedTuple):
 class Card(NamedTuple):
     signals: cards.CardSignals
     used: bool
+    site: int
+    place: int
 
 
 def read_people(path: Path) -> list[list[Visit]]:
@@ -112,25 +114,40 @@ def possible_cards(person: Person, ranking: Blend) -> list[Card]:
         rows = evidence.rows()
         scores = ranking.rank(rows)
         if shown := cards.pages_for_card(evidence, scores):
-            soon = visits[place + 1 : place + 1 + cards.VIEWS_TO_BE_USED]
+            soon = visits[place + 1 : place + 1 + forecasts.VIEWS_TO_BE_USED]
             used = any(
                 page_of(situation, visit) in shown and visit.time - visits[place].time < GAP_SECONDS
                 for visit in soon
             )
-            found.append(Card(cards.card_signals(situation, shown, scores, rows), used))
+            found.append(
+                Card(
+                    cards.card_signals(situation, shown, scores, rows), used, situation.site, place
+                )
+            )
     return found
 
 
 def fit_card(examples: Sequence[Card]) -> Blend:
-    rows, outcomes = zip(*examples, strict=True)
+    rows, outcomes = [card.signals for card in examples], [card.used for card in examples]
     return with_set_weights(fit_chance(cards.CardSignals._fields, rows, outcomes))
 
 
+def corrected_outcomes(blend: Blend, own: list[Card]) -> Iterator[forecasts.Outcome]:
+    """Each card's chance as the host would give it, knowing how the site's earlier ones did."""
+    noted: dict[int, dict[int, forecasts.Outcome]] = defaultdict(dict)
+    for card in own:
+        if (chance := blend.chance(card.signals)) >= forecasts.WORTH_NOTING:
+            earlier = list(noted[card.site].items())[-forecasts.KEPT_PER_SITE :]
+            known = [was for at, was in earlier if at + forecasts.VIEWS_TO_BE_USED <= card.place]
+            yield forecasts.Outcome(forecasts.corrected(chance, known), card.used)
+            noted[card.site][card.place] = forecasts.Outcome(chance, card.used)
+
+
 def report_cards(people: list[Person], examples: list[list[Card]]) -> None:
-    judged = []
+    judged: list[forecasts.Outcome] = []
     for own in examples:
         blend = fit_card([card for other in examples if other is not own for card in other])
-        judged += [(blend.chance(card.signals), card.used) for card in own]
+        judged += corrected_outcomes(blend, own)
     views = sum(len(person.visits) for person in people)
     for level, least in cards.LEAST_CHANCE.items():
         used = [used for chance, used in judged if chance >= least]

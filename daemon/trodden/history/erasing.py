@@ -14,7 +14,7 @@ from trodden.pages.patterns import Patterns
 from trodden.storage.database import Database, scrub
 
 _LISTED = "(SELECT value FROM json_each(?1))"
-LEARNED_TABLES = ("sessions", "page_sessions", "site_sessions", "title_words")
+LEARNED_TABLES = ("sessions", "page_sessions", "site_sessions", "title_words", "forecasts")
 
 
 class Erased(NamedTuple):
@@ -68,6 +68,10 @@ def still_visited(db: Database, urls: Iterable[str]) -> set[str]:
 def erase_pages(db: Database, pages: Iterable[int]) -> Erased:
     listed = (as_list(pages),)
     mentioned = _column(db, f"DELETE FROM links WHERE page IN {_LISTED} RETURNING target", listed)
+    db.execute(
+        f"DELETE FROM forecasts WHERE site IN (SELECT site FROM pages WHERE id IN {_LISTED})",
+        listed,
+    )
     db.execute(f"DELETE FROM links WHERE target IN {_LISTED}", listed)
     db.execute(f"DELETE FROM dismissals WHERE page IN {_LISTED} OR shown_on IN {_LISTED}", listed)
     gone = db.execute(
@@ -92,6 +96,7 @@ def erase_period(db: Database, since: int, until: int) -> Erased:
         "DELETE FROM visits WHERE at BETWEEN ? AND ? RETURNING at, page, parent, link", period
     ).fetchall()
     db.execute("DELETE FROM dismissals WHERE at BETWEEN ? AND ?", period)
+    db.execute("DELETE FROM forecasts WHERE at BETWEEN ? AND ?", period)
     if not gone:
         return Erased(0, [])
     pages = {row[1] for row in gone}

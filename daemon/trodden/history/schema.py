@@ -93,6 +93,12 @@ SCHEMA = Schema(
         CREATE TABLE long_rules (page INTEGER PRIMARY KEY, tallies BLOB NOT NULL);
         CREATE TABLE page_groups (sessions INTEGER NOT NULL, pages TEXT NOT NULL);
 
+        -- The latest cards that were or might have been shown. They can be lost without harm.
+        CREATE TABLE forecasts (
+            site INTEGER, at INTEGER, chance REAL NOT NULL, pages TEXT NOT NULL,
+            PRIMARY KEY (site, at)
+        ) WITHOUT ROWID;
+
         CREATE TRIGGER site_joined AFTER INSERT ON site_sessions BEGIN
             UPDATE sites SET sessions = sessions + 1 WHERE id = new.site;
         END;

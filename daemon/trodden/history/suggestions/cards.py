@@ -7,15 +7,13 @@ from typing import NamedTuple
 
 from trodden.history.catalog import as_list
 from trodden.history.schema import DAY
+from trodden.history.suggestions.forecasts import VIEWS_TO_BE_USED
 from trodden.history.suggestions.signals import Evidence, Signals
 from trodden.history.suggestions.situation import Situation
 from trodden.history.trail import Trail
 from trodden.ranking.blend import shares
 
-VIEWS_TO_BE_USED = 5
-"""A card is right if one of its pages is opened within so many views."""
-
-LEAST_CHANCE = {"quiet": 0.7, "normal": 0.5, "eager": 0.3}
+LEAST_CHANCE = {"quiet": 0.7, "normal": 0.46, "eager": 0.3}
 
 _ROWS = 5
 _LEAST_SHARE = 0.02  # a card is not padded with long shots

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from trodden.history.catalog import Page, shown
 from trodden.history.schema import microseconds
+from trodden.history.suggestions import forecasts
 from trodden.history.suggestions.cards import (
     LEAST_CHANCE,
     CardSignals,
@@ -65,10 +66,8 @@ def suggest(db: Database, query: Query, settings: Settings) -> Suggestions:
         evidence = Evidence(Situation(db, page, microseconds(query.time), query.title))
         rows = evidence.rows()
         scores = _rank_allowed(evidence, rows, in_tabs, settings)
-        wanted = query.for_card and page and settings.allows_card(page, query.time)
-        if card := pages_for_card(evidence, scores) if wanted else []:
-            chance = card_blend().chance(card_signals(evidence.situation, card, scores, rows))
-            card = card if chance >= LEAST_CHANCE[settings.cards] else []
+    wanted = query.for_card and page and settings.allows_card(page, query.time)
+    card = _card(evidence, scores, rows, LEAST_CHANCE[settings.cards]) if wanted else []
     best = [other for other in scores if not card or may_show_unasked(evidence, other)][:TOP]
     return Suggestions(
         [
@@ -85,6 +84,19 @@ def suggest(db: Database, query: Query, settings: Settings) -> Suggestions:
 
 def is_suggestable(url: str, in_tabs: set[str | None], settings: Settings) -> bool:
     return url not in in_tabs and settings.suggests(url) and not acts_when_opened(url)
+
+
+def _card(
+    evidence: Evidence, scores: Mapping[int, float], rows: Mapping[int, Signals], least: float
+) -> list[int]:
+    """The pages of the card, or none if it is not likely enough to be used."""
+    situation, card = evidence.situation, pages_for_card(evidence, scores)
+    chance = card_blend().chance(card_signals(situation, card, scores, rows)) if card else 0
+    if chance < forecasts.WORTH_NOTING:
+        return []
+    outcomes = forecasts.outcomes_on_site(situation)
+    forecasts.note_forecast(situation.db, situation.site, situation.now, chance, card)
+    return card if forecasts.corrected(chance, outcomes) >= least else []
 
 
 def _rank_allowed(
