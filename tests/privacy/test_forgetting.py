@@ -6,6 +6,7 @@ import pytest
 from support.histories import DAY, NEW_YEAR, daily, page, trail, write_export
 from support.programs import Host, exported, files_holding, trodden
 from trodden.history.records import Visit
+from trodden.history.state import read_state
 
 CLINIC = "https://www.quietclinic.example/"
 
@@ -30,7 +31,9 @@ def browser_history(tmp_path):
 
 
 @pytest.mark.parametrize("through", ["command", "dashboard"])
-def test_a_forgotten_site_is_gone_from_every_answer_and_byte(home, browser_history, through):
+def test_a_forgotten_site_is_gone_from_every_answer_and_byte(
+    home, history, browser_history, through
+):
     trodden("import", browser_history)
     with Host() as host:
         host.ask("analyze", url=page("a"), links=[CLINIC + "unopened"])
@@ -41,6 +44,8 @@ def test_a_forgotten_site_is_gone_from_every_answer_and_byte(home, browser_histo
             assert "Erased 1,200 visits" in trodden("forget", "QuietClinic.example", "--yes").stdout
         else:
             assert host.ask("forget", site="quietclinic.example")["visits"] == 1200
+            while read_state(history, "scrub_owed"):
+                time.sleep(0.05)
         for trace in ("quietclinic", "Rarediagnosis", "rarediagnosis", "specialist"):
             assert not files_holding(home, trace)
         answers = [host.ask("suggest", url=page("a")), host.ask("search"), host.ask("routines")]

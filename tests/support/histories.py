@@ -1,6 +1,6 @@
 """Small simulated histories."""
 
-import json
+import msgspec
 
 from trodden.history.recording import add_visits
 from trodden.history.records import Visit
@@ -35,6 +35,5 @@ def remember(db, visits):
 
 
 def write_export(path, visits):
-    lines = ({"url": v.url, "title": v.title, "time": v.time, "from": v.parent} for v in visits)
-    path.write_text("".join(json.dumps(line) + "\n" for line in lines))
+    path.write_bytes(msgspec.json.Encoder().encode_lines(visits))
     return path

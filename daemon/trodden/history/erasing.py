@@ -25,17 +25,11 @@ class Erased(NamedTuple):
 
 def pages_of_site(db: Database, site: str) -> list[int]:
     """Its pages, those of its subdomains, and other sites' redirects that name it."""
-    sites = [
-        id_
-        for id_, name in db.execute("SELECT id, name FROM sites")
-        if site in enclosing_sites(name)
-    ]
-    own = db.execute(f"SELECT id FROM pages WHERE site IN {_LISTED}", (as_list(sites),)).fetchall()
     unseen = db.execute(
         "SELECT id, url FROM pages WHERE sessions = 0 AND bookmarked IS NULL AND instr(url, ?)",
         (site,),
     )
-    return [page for (page,) in own] + [
+    return pages_matching(db, [site]) + [
         page
         for page, url in unseen
         if any(site in enclosing_sites(named) for named in sites_behind(url))
@@ -44,7 +38,11 @@ def pages_of_site(db: Database, site: str) -> list[int]:
 
 def pages_matching(db: Database, texts: Iterable[str]) -> list[int]:
     patterns = Patterns(texts)
-    return [page for page, url in db.execute("SELECT id, url FROM pages") if url in patterns]
+    if not patterns.are_all_sites:
+        return [page for page, url in db.execute("SELECT id, url FROM pages") if url in patterns]
+    names = db.execute("SELECT id, name FROM sites")
+    sites = as_list(site for site, name in names if f"https://{name}/" in patterns)
+    return _column(db, f"SELECT id FROM pages WHERE site IN {_LISTED}", (sites,))
 
 
 def count_visits_to(db: Database, pages: Iterable[int]) -> int:

@@ -1,6 +1,7 @@
 """The host's main loop: read requests from the browser, answer each, stop when it leaves."""
 
 import asyncio
+import gc
 import logging
 import os
 import re
@@ -37,6 +38,7 @@ def serve() -> None:
     # From here on a stray print, even by a C library, cannot break a frame.
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     _log_to_file()
+    gc.freeze()  # full collections then skip the loaded modules, and stay short
     asyncio.run(_converse(requests, replies))
 
 

@@ -51,11 +51,12 @@ class Host:
 
         return await run_job(job, arguments, advance)
 
-    def in_background(self, work: Coroutine[Any, Any, object]) -> None:
+    def in_background(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[object]:
         """Start work that no reply waits for. It is cancelled when the browser leaves."""
         task = asyncio.create_task(work)
         self._background.add(task)
         task.add_done_callback(self._finish)
+        return task
 
     async def close_history(self) -> None:
         if history := self._history:

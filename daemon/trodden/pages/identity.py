@@ -29,15 +29,16 @@ def canonical(url: str, base: str | None = None) -> str | None:
     if len(url) > MAX_URL_LENGTH:
         return None
     try:
-        parsed = URL(url, base)
+        href = URL(url, base).href  # each part asked of the parser costs as much as parsing
     except ValueError:
         return None
-    if parsed.protocol not in ("http:", "https:"):
+    if not href.startswith(("http://", "https://")):
         return None
-    page = parsed.origin + _clean(parsed.pathname + parsed.search)
-    fragment = parsed.hash
-    if fragment.startswith(("#/", "#!")):
-        route = _clean(fragment[1:])
+    address, _, fragment = href.partition("#")
+    scheme, _, authority, target = address.split("/", 3)
+    page = f"{scheme}//{authority.rpartition('@')[2]}{_clean('/' + target)}"
+    if fragment.startswith(("/", "!")):
+        route = _clean(fragment)
         if route not in ("/", "!", "!/"):
             page += "#" + route
     return page if len(page) <= MAX_URL_LENGTH else None

@@ -56,6 +56,11 @@ class Patterns:
             self._anchors.add_word(anchor, sharing)
         self._anchors.make_automaton()
 
+    @property
+    def are_all_sites(self) -> bool:
+        """Whether a page's site alone decides."""
+        return not self._by_anchor
+
     def __contains__(self, page: str) -> bool:
         if not (self._sites or self._by_anchor):
             return False

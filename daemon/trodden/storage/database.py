@@ -32,9 +32,10 @@ def open_database(path: Path, schema: Schema) -> Database:
         version = _version(db, path, schema)
         _use_write_ahead_log(db)
         # With a write-ahead log, NORMAL survives a killed process and spares a sync per commit.
+        # A checkpoint does sync, so they are made rare enough not to be felt.
         db.executescript(
             "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;"
-            "PRAGMA journal_size_limit = 8000000"
+            "PRAGMA wal_autocheckpoint = 6000; PRAGMA journal_size_limit = 25000000"
         )
         if version < schema.version:
             _migrate(db, path, schema)

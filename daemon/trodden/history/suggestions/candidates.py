@@ -1,6 +1,5 @@
 """The bounded set of pages that are worth scoring, with what is stored about each."""
 
-import heapq
 from collections.abc import Iterable, Mapping
 from itertools import filterfalse, islice
 from typing import NamedTuple
@@ -68,7 +67,7 @@ def most_frecent(situation: Situation, count: int, site: int | None = None) -> l
 
 
 def _best(scores: Mapping[int, float], count: int, among: Iterable[int]) -> list[int]:
-    return heapq.nlargest(count, among, key=scores.__getitem__)
+    return sorted(among, key=scores.__getitem__, reverse=True)[:count]
 
 
 def _load(situation: Situation, pages: set[int]) -> list[Candidate]:

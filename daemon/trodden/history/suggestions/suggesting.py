@@ -1,7 +1,7 @@
 """The suggestions for a page, or for a blank tab."""
 
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +27,8 @@ from trodden.storage.database import Database, reading
 TOP = 5
 RANKING_WEIGHTS = Path(__file__).with_name("ranking.json")
 CARD_WEIGHTS = Path(__file__).with_name("card.json")
+
+_canonical_tab = lru_cache(maxsize=1024)(canonical)  # the same tabs come with every visit
 
 
 class Suggestion(Page):
@@ -61,7 +63,7 @@ def card_blend() -> Blend:
 
 def suggest(db: Database, query: Query, settings: Settings) -> Suggestions:
     page = canonical(query.url) if query.url else None
-    in_tabs = set(map(canonical, query.open))
+    in_tabs = set(map(_canonical_tab, query.open))
     with reading(db):
         evidence = Evidence(Situation(db, page, microseconds(query.time), query.title))
         rows = evidence.rows()

@@ -1,8 +1,11 @@
 """Messages that change what is recorded and kept."""
 
+import asyncio
+from contextlib import closing
 from typing import Any
 
 from trodden.history.erasing import count_visits_to, pages_matching, scrub_if_owed
+from trodden.history.schema import open_history
 from trodden.history.state import read_state
 from trodden.host.handlers import team
 from trodden.host.routing import Reply, Request, Time, handles
@@ -12,6 +15,8 @@ from trodden.privacy.controls import add_patterns, remove_patterns, set_settings
 from trodden.privacy.forgetting import Scope, forget, is_retention_due
 from trodden.settings import settings_path
 from trodden.storage.database import Database
+
+_PATIENCE_SECONDS = 0.3
 
 
 class ChangeSettings(Request):
@@ -57,7 +62,8 @@ async def forget_scope(host: Host, request: Forget) -> Reply:
     )
     visits = await host.with_history(forget, scope)
     await team.on_erased(host)
-    await host.with_history(scrub_if_owed)
+    # Rewriting a large file takes seconds, and goes on after the reply.
+    await asyncio.wait([host.in_background(asyncio.to_thread(_scrub))], timeout=_PATIENCE_SECONDS)
     schedule_upkeep(host)
     return {"visits": visits}
 
@@ -72,6 +78,11 @@ async def finish_erasing(host: Host) -> None:
     if await host.with_history(_has_erasing_to_do):
         await upkeep_now(host)
         await team.on_erased(host)
+
+
+def _scrub() -> None:
+    with closing(open_history()) as db:
+        scrub_if_owed(db)
 
 
 def _exclude(db: Database, request: Exclude) -> int:
