@@ -1,4 +1,4 @@
-"""Write the history as JSON Lines. docs/reference.md describes the format."""
+"""Write the history as JSON Lines. docs/files.md describes the format."""
 
 from collections.abc import Callable, Iterator
 from typing import IO, Any

@@ -40,9 +40,7 @@ def salvage(path: Path, schema: Schema, rebuild: Callable[[Database], None] | No
         _copy_with_fresh_header(path, copy, sound)
         with closing(open_database(sound, schema)) as new, closing(sqlite3.connect(copy)) as old:
             old.execute("PRAGMA writable_schema = ON")  # read on, though the file is cut short
-            with writing(new):
-                for (table,) in new.execute(_TABLES).fetchall():
-                    _copy_rows(old, new, table)
+            _copy_tables(old, new)
             if rebuild:
                 rebuild(new)
         aside = path.with_name(f"{path.name}.damaged-{time.time_ns() // 1000}")
@@ -62,6 +60,20 @@ def _copy_with_fresh_header(path: Path, copy: Path, sound: Path) -> None:
     header[_PAGE_COUNT] = bytes(4)  # zero makes SQLite go by the size of the file
     with copy.open("r+b") as file:
         file.write(header)
+
+
+def _copy_tables(old: Database, new: Database) -> None:
+    with writing(new):
+        # The counts that triggers keep are copied too, and must not be added again.
+        triggers = new.execute(
+            "SELECT name, sql FROM sqlite_schema WHERE type = 'trigger'"
+        ).fetchall()
+        for name, _ in triggers:
+            new.execute(f'DROP TRIGGER "{name}"')
+        for (table,) in new.execute(_TABLES).fetchall():
+            _copy_rows(old, new, table)
+        for _, definition in triggers:
+            new.execute(definition)
 
 
 def _copy_rows(old: Database, new: Database, table: str) -> None:

@@ -1,4 +1,4 @@
-"""Trodden's own export, written and read back. docs/reference.md describes the format."""
+"""Trodden's own export, written and read back. docs/files.md describes the format."""
 
 import codecs
 from collections import Counter
