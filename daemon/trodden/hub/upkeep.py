@@ -25,10 +25,9 @@ class Upkeep:
         self.erased = asyncio.Event()
 
     async def run(self) -> None:
-        await asyncio.gather(
-            _whenever(self.changed, self._mine),
-            _whenever(self.erased, lambda: self._db.run(scrub_if_owed)),
-        )
+        async with asyncio.TaskGroup() as jobs:
+            jobs.create_task(_whenever(self.changed, self._mine))
+            jobs.create_task(_whenever(self.erased, lambda: self._db.run(scrub_if_owed)))
 
     async def _mine(self) -> None:
         """In a process of its own, so that its memory is given back and it can be stopped."""

@@ -106,7 +106,8 @@ class Member:
                 unsent = True
             delay = min(2 * delay, _LAST_RETRY_SECONDS) if unsent else _FIRST_RETRY_SECONDS / 2
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._due.wait(), delay if unsent else None)
+                async with asyncio.timeout(delay if unsent else None):
+                    await self._due.wait()
 
     def wake(self) -> None:
         self._due.set()
