@@ -46,7 +46,7 @@ def test_install_connects_the_browsers_found_and_prints_the_remaining_clicks(use
     assert firefox["allowed_extensions"] == [extension_id("firefox")]
     assert chromium["allowed_origins"] == [f"chrome-extension://{extension_id('chromium')}/"]
     assert "allowed_origins" not in firefox
-    assert f'"Load unpacked" and choose {home}/extension' in output
+    assert f'"Load unpacked" and choose {home}/browser-extension' in output
     assert f"Choose {home}/trodden.xpi" in output
     assert trodden("doctor").stdout.count("The host answers") == 2
 
@@ -121,14 +121,14 @@ BREAKAGES = {
         path, path=shutil.copy(launcher, f"{launcher}-other")
     ),
     "out of date": lambda path, launcher: (
-        launcher.parents[1] / "extension/manifest.json"
+        launcher.parents[1] / "browser-extension/manifest.json"
     ).unlink(),
 }
 
 
 @pytest.mark.parametrize("diagnosis", BREAKAGES)
 def test_doctor_tells_each_breakage_apart_and_install_mends_it(connected, home, diagnosis):
-    BREAKAGES[diagnosis](connected, home / "launcher/trodden-host")
+    BREAKAGES[diagnosis](connected, home / "native-host/trodden-host")
     output = trodden("doctor", succeeds=False).stdout
     assert [words for words in BREAKAGES if re.search(words, output)] == [diagnosis]
     install()
@@ -152,7 +152,7 @@ def test_a_wildcard_is_no_extension_id(user):
 
 
 def test_an_outdated_extension_is_refreshed_and_a_new_install_also_tidies_it(connected, home):
-    folder = home / "extension"
+    folder = home / "browser-extension"
     (folder / "manifest.json").write_text("{}")
     (folder / "retired.js").touch()
     (home / "trodden.xpi").unlink()
@@ -169,16 +169,20 @@ def test_an_extension_that_was_never_installed_is_not_refreshed(home):
     assert list(home.iterdir()) == []
 
 
-def test_uninstall_removes_only_what_install_wrote(connected, home):
+def test_uninstall_removes_only_what_install_wrote(connected, user, home):
+    has_used(user, ".mozilla/firefox")
+    install()
     neighbour = connected.with_name("org.example.other.json")
     neighbour.touch()
     with Host() as host:
         host.visit("https://example.org/", 1767225600)
 
     output = trodden("uninstall").stdout
-    assert "Disconnected Chromium" in output
+    assert "Disconnected Firefox, Chromium." in output
     assert str(home) in output
     assert list(connected.parent.iterdir()) == [neighbour]
-    assert {"extension", "launcher", "trodden.xpi"}.isdisjoint(p.name for p in home.iterdir())
+    assert {"browser-extension", "native-host", "trodden.xpi"}.isdisjoint(
+        p.name for p in home.iterdir()
+    )
     assert len(exported()) == 1
     assert "No browser was connected" in trodden("uninstall").stdout

@@ -77,7 +77,7 @@ class Installation:
         return Host([json.loads(manifest.read_bytes())["path"]], cwd="/", env={})
 
     def extension_version(self):
-        return json.loads((self.data / "extension/manifest.json").read_bytes())["version"]
+        return json.loads((self.data / "browser-extension/manifest.json").read_bytes())["version"]
 
 
 @pytest.mark.parametrize("package", [Installation.wheel, Installation.git_url])

@@ -53,7 +53,7 @@ def build_package(family: Literal["chromium", "firefox"], firefox_id: str | None
 
 def installed_folder() -> Path:
     """Where the user points the browser. It exists once `trodden install` has run."""
-    return data_folder() / "extension"
+    return data_folder() / "browser-extension"
 
 
 def firefox_package_path() -> Path:

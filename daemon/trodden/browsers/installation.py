@@ -44,8 +44,10 @@ def install(extension_ids: Sequence[str] = ()) -> list[Browser]:
 
 def uninstall() -> list[Browser]:
     """Remove all that `install` wrote, and return the browsers that were connected."""
-    connected = [browser for browser in supported_browsers() if registered_manifests(browser)]
-    for browser in connected:
+    registered = [browser for browser in supported_browsers() if registered_manifests(browser)]
+    # Some browsers share a manifest, so one may seem registered without being here.
+    connected = [each for each in registered if each.is_installed() or each.sandboxes_used()]
+    for browser in registered:
         unregister(browser)
     firefox_package_path().unlink(missing_ok=True)
     for folder in filter(Path.is_dir, [launcher_folder(), installed_folder()]):

@@ -12,7 +12,7 @@ _FOLDER_VARIABLES = ("TRODDEN_HOME", "HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME",
 
 
 def launcher_folder() -> Path:
-    return data_folder() / "launcher"
+    return data_folder() / "native-host"
 
 
 def launcher_path() -> Path:
