@@ -30,7 +30,6 @@ const loaded = shelved().then((found) => {
   for (const [key, text] of found) enter(key, { text });
 }, reportError);
 
-/** @type {Promise<unknown>} */
 let turn = loaded;
 
 /**
@@ -38,9 +37,8 @@ let turn = loaded;
  * @param {() => Promise<void>} work
  */
 function inTurn(work) {
-  const done = turn.then(work);
-  turn = done.catch(reportError);
-  return done;
+  turn = turn.then(work).catch(reportError);
+  return turn;
 }
 
 /**
@@ -60,9 +58,13 @@ export async function post(type, fields, { fleeting = false } = {}) {
   });
 }
 
+/** @type {Promise<void> | undefined} a round that has yet to begin, which latecomers can join */
+let nextRound;
+
 /** Send all that waits. If the host cannot take it, the next page view tries again. */
 export function deliver() {
-  return inTurn(async () => {
+  nextRound ??= inTurn(async () => {
+    nextRound = undefined;
     for (const [key, entry] of queue) {
       try {
         const reply = await send(entry);
@@ -72,7 +74,8 @@ export function deliver() {
       }
       await remove(key);
     }
-  }).catch(() => {});
+  });
+  return nextRound;
 }
 
 export async function waitingVisits() {

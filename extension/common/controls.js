@@ -13,7 +13,7 @@ const ICONS = {
   plus: "M8 3.5v9M3.5 8h9",
   block: "M8 2.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11M4.2 11.8l7.6-7.6",
   erase: "M3 4.5h10M6.5 4.5v-2h3v2M4.5 4.5l.5 9h6l.5-9",
-  paths: "M2 4c4 0 2 4 6 4s2-4 6-4M2 12c4 0 2-4 6-4s2 4 6 4",
+  paths: "M2 8h3c3 0 2-4 5-4h4l-2-2M14 4l-2 2M5 8c3 0 2 4 5 4h4l-2-2M14 12l-2 2",
 };
 
 /** @param {keyof typeof ICONS} name */

@@ -18,47 +18,42 @@ export function monogram(site) {
 
 /**
  * @param {Page} page
- * @param {{detail?: string, tag?: string, open?: Opener, actions?: Child[]}} [options] without
- *   `open`, the link opens a new tab
+ * @param {Opener | undefined} open without it, the link opens a new tab
+ * @param {Child[]} children
  */
-export function pageRow(page, { detail, tag, open, actions = [] } = {}) {
-  const title = titleOf(page);
-  const site = page.site === title ? "" : page.site;
-  const link = h(
-    "a",
-    {
-      href: isWebPage(page.url) && page.url,
-      target: "_blank",
-      rel: "noreferrer",
-      title: `${title}\n${page.url}`,
-    },
-    monogram(page.site),
-    h(
-      "span",
-      { class: "page-text" },
-      h(
-        "span",
-        { class: "page-title" },
-        h("bdi", {}, title),
-        tag && h("span", { class: "tag" }, tag),
-      ),
-      h(
-        "small",
-        { class: "page-facts" },
-        site && h("span", {}, site),
-        detail && h("span", {}, detail),
-      ),
-    ),
-  );
+function pageLink(page, open, ...children) {
   /** @param {MouseEvent} event */
   const follow = (event) => {
     if (!open || event.button > 1) return;
     event.preventDefault();
     open(page.url, event.button === 1 || event.ctrlKey || event.metaKey || event.shiftKey);
   };
-  link.addEventListener("click", follow);
-  link.addEventListener("auxclick", follow);
-  return h("li", { class: "page-row" }, link, ...actions);
+  const target = { href: isWebPage(page.url) && page.url, target: "_blank", rel: "noreferrer" };
+  const title = `${titleOf(page)}\n${page.url}`;
+  return h("a", { ...target, title, onclick: follow, onauxclick: follow }, ...children);
+}
+
+/** @param {Page} page @param {{detail: string, tag?: string, open?: Opener, actions?: Child[]}} options */
+export function pageRow(page, { detail, tag, open, actions = [] }) {
+  const title = titleOf(page);
+  const site = page.site !== title && h("span", {}, page.site);
+  const text = h(
+    "span",
+    { class: "page-text" },
+    h(
+      "span",
+      { class: "page-title" },
+      h("bdi", {}, title),
+      tag && h("span", { class: "tag" }, tag),
+    ),
+    h("small", { class: "page-facts" }, site, h("span", { title: detail }, detail)),
+  );
+  return h(
+    "li",
+    { class: "page-row" },
+    pageLink(page, open, monogram(page.site), text),
+    ...actions,
+  );
 }
 
 /** @param {Suggestion} suggestion @param {Opener} [open] @param {Child[]} actions */
@@ -77,6 +72,10 @@ export function groupBox({ pages, reason }, open) {
     "div",
     { class: "group" },
     h("div", { class: "spread" }, h("p", {}, capitalized(reason)), button("Open all", openAll)),
-    pageList(pages.map((page) => pageRow(page, { open }))),
+    h(
+      "ul",
+      {},
+      ...pages.map((page) => h("li", {}, pageLink(page, open, h("bdi", {}, titleOf(page))))),
+    ),
   );
 }

@@ -7,6 +7,9 @@ import { fill, h } from "../common/dom.js";
 import { capitalized, count, percent } from "../common/words.js";
 import { jobButton, panel } from "./parts.js";
 
+const BASELINES =
+  "Frecency is how Firefox ranks its address bar. Markov takes the usual next page. SurfLen takes the pages most often read together.";
+
 export function evaluation() {
   const result = h("div", { class: "charts", "aria-live": "polite" });
   const replay = jobButton(
@@ -51,5 +54,6 @@ function charts({ returns, long_returns, rankers }) {
   return [
     chart("Any page you came back to", returns, "hit_rate"),
     chart("Pages not seen for a week", long_returns, "long_hit_rate"),
+    h("small", {}, BASELINES),
   ];
 }

@@ -34,12 +34,12 @@ export function forgettingPanel() {
   );
   /** @param {string} named @param {number} seconds */
   const recent = (named, seconds) =>
-    button(`The ${named}`, () => {
+    button(`Forget the ${named}`, () => {
       const until = Date.now() / 1000;
       return forget({ since: until - seconds, until }, `the ${named}`);
     });
   const everything = button(
-    "Everything",
+    "Forget everything",
     () => forget({ everything: true }, "everything"),
     "danger",
   );

@@ -1,15 +1,15 @@
 /** A verdict's evidence, in words. */
 
-/** @import { Analysis, JudgedLink } from "../common/messages.js" */
-import { capitalized, count, percent } from "../common/words.js";
+/** @import { JudgedLink } from "../common/messages.js" */
+import { capitalized, count } from "../common/words.js";
 
 const SITE_WIDE = { green: "followed", amber: "overlooked", red: "left alone" };
 
 /** @param {JudgedLink} link */
 export const verdictOf = ({ label }) => capitalized(label ?? "not evaluated");
 
-/** @param {JudgedLink} link @param {Analysis} analysis @returns {string[]} */
-export function evidenceFor(link, { source }) {
+/** @param {JudgedLink} link @returns {string[]} */
+export function evidenceFor(link) {
   const { clicks, views, pr, nr, copies, frame_clicks, frame_color } = link;
   const lines = [];
   if (views) lines.push(`${count(clicks ?? 0, "click")} in ${count(views, "view")} of this page`);
@@ -18,11 +18,8 @@ export function evidenceFor(link, { source }) {
     const overall = frame_color ? `, ${SITE_WIDE[frame_color]} overall` : "";
     lines.push(`On most pages: ${count(frame_clicks ?? 0, "click")} site-wide${overall}`);
   }
-  const sessions = source === "me" ? "your sessions" : "visits";
-  if (typeof pr === "number")
-    lines.push(`PR ${pr.toFixed(2)}: about ${percent(pr)} of ${sessions} here include it`);
-  if (typeof nr === "number")
-    lines.push(`NR ${nr.toFixed(2)}: about ${percent(nr)} of ${sessions} here skip it`);
+  if (typeof pr === "number") lines.push(`Read together: ${pr.toFixed(2)} out of 1 (PR)`);
+  if (typeof nr === "number") lines.push(`Read apart: ${nr.toFixed(2)} out of 1 (NR)`);
   if (link.review === "core") lines.push("You marked it as a core part of the site");
   return lines;
 }

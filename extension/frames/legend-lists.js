@@ -30,7 +30,7 @@ export function linkEntry(link, analysis, tell) {
       onfocusout: restore,
     },
     h("strong", { title: href }, h("bdi", {}, name)),
-    h("small", {}, [verdictOf(link), ...evidenceFor(link, analysis)].join(" · ")),
+    h("small", {}, [verdictOf(link), ...evidenceFor(link)].join(" · ")),
     reviewable &&
       segments(`Your review of ${name}`, ANSWERS, review, (answer) =>
         tell({ type: "review", link: href, answer: answer === review ? null : answer }),

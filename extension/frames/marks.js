@@ -1,6 +1,6 @@
 /** The clear sheet over the page, on which marks and the evidence for one link are drawn. */
 
-/** @import { Analysis, Box, FromAnalyzer, JudgedLink, Layout } from "../common/messages.js" */
+/** @import { Box, FromAnalyzer, JudgedLink, Layout } from "../common/messages.js" */
 import { byId, fill, h } from "../common/dom.js";
 import { evidenceFor, verdictOf } from "./evidence.js";
 import { freshPen, paintMark, swatch } from "./paint.js";
@@ -10,8 +10,6 @@ const GAP = 8;
 const canvas = /** @type {HTMLCanvasElement} */ (byId("marks"));
 const evidence = byId("evidence");
 
-/** @type {Analysis | undefined} */
-let analysis;
 /** @type {Map<string, JudgedLink>} */
 let verdicts = new Map();
 /** @type {Layout | undefined} */
@@ -36,6 +34,11 @@ function draw() {
     paintMark(pen, placed(box), link.color, Boolean(link.strong || spotlight));
   }
 
+  // For the profiler and the benchmark. A page cannot see another origin's timings.
+  if (verdicts.size && layout.boxes.length && !performance.getEntriesByName("drawn").length) {
+    performance.mark("drawn");
+  }
+
   const link = layout.active ? verdicts.get(layout.active.href) : undefined;
   evidence.hidden = !link;
   if (link && layout.active) explain(link, placed(layout.active));
@@ -43,9 +46,9 @@ function draw() {
 
 /** @param {JudgedLink} link @param {DOMRect} box */
 function explain(link, box) {
-  if (link !== explained && analysis) {
+  if (link !== explained) {
     const heading = h("strong", {}, link.color && swatch(link.color), verdictOf(link));
-    fill(evidence, heading, ...evidenceFor(link, analysis).map((line) => h("small", {}, line)));
+    fill(evidence, heading, ...evidenceFor(link).map((line) => h("small", {}, line)));
   }
   explained = link;
   const { offsetWidth: width, offsetHeight: height } = evidence;
@@ -59,8 +62,8 @@ port.onMessage.addListener((/** @type {FromAnalyzer} */ message) => {
   if (message.type === "layout") layout = message;
   else if (message.type === "spotlight") spotlight = message.href;
   else {
-    analysis = message.type === "analysis" ? message : undefined;
-    verdicts = new Map(analysis?.links.map((link) => [link.href, link]));
+    const links = message.type === "analysis" ? message.links : [];
+    verdicts = new Map(links.map((link) => [link.href, link]));
   }
   draw();
 });

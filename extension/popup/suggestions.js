@@ -12,7 +12,7 @@ import { pickUp } from "../common/pick-up.js";
 import { Problem } from "../common/problem.js";
 import { titleOf } from "../common/words.js";
 
-const MAX_FROM_OTHERS = 3;
+const FEW = 3;
 
 /** @param {string} view */
 export async function openDashboard(view) {
@@ -31,18 +31,19 @@ export function suggestionSections(tab, status, justStarted) {
   /** @param {{suggestions: Suggestion[]}} reply */
   const fromOthers = ({ suggestions }, fromTeam = false) =>
     suggestions.length > 0 &&
-    pageList(
-      suggestions.slice(0, MAX_FROM_OTHERS).map((one) => suggestionRow({ ...one, fromTeam }, open)),
-    );
+    pageList(suggestions.slice(0, FEW).map((one) => suggestionRow({ ...one, fromTeam }, open)));
   const team = async () =>
     (url ? status.shared : (await ask("team")).joined) &&
     fromOthers(await ask("team_suggest", { url }), true);
 
   return [
-    (!url || justStarted) &&
-      section("Pick up where you left off", async () => (await pickUp(open)) ?? nothingYet(status)),
     url &&
-      section("Where next", async () => (await next(url, tab.title, open)) || nothingYet(status)),
+      section("Where next", async () => (await next(tab, open, justStarted)) || nothingYet(status)),
+    (!url || justStarted) &&
+      section(
+        "Pick up where you left off",
+        async () => (await pickUp(open)) ?? (!url && nothingYet(status)),
+      ),
     section("From your team", team),
     status.has_logs &&
       section("Visitors read next", async () => fromOthers(await ask("site_suggest", { url }))),
@@ -60,10 +61,10 @@ function section(title, load) {
   return element;
 }
 
-/** @param {string} url @param {string | undefined} title @param {Opener} open */
-async function next(url, title, open) {
+/** @param {chrome.tabs.Tab} tab @param {Opener} open @param {boolean} brief to leave room below */
+async function next({ url, title }, open, brief) {
   const { suggestions } = await ask("suggest", { url, title, open: await openPages() });
-  const rows = suggestions.map((suggestion) => {
+  const rows = suggestions.slice(0, brief ? FEW : undefined).map((suggestion) => {
     const reject = async () => {
       await ask("dismiss", { url: suggestion.url, scope: "page", from: url });
       row.remove();

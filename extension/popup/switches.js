@@ -48,20 +48,26 @@ let stored = 0;
 export function siteSwitches(url, { site, suggested, recorded }, apply) {
   if (!site) return [];
 
+  /** @param {"never_suggest" | "exclude"} list @param {"suggested" | "recorded"} effect */
+  async function allow(list, effect) {
+    stored = 0;
+    const { settings } = await ask("settings");
+    const rest = settings[list].filter((other) => other !== site);
+    await ask("settings", { change: { [list]: rest } });
+    if (!(await ask("status", { url }))[effect]) {
+      throw new Error("A wider rule covers this page. Remove it under Privacy in the dashboard.");
+    }
+  }
+
   /** @param {boolean} never */
   async function mute(never) {
-    if (never) return ask("dismiss", { url, scope: "site" });
-    const { settings } = await ask("settings");
-    const never_suggest = settings.never_suggest.filter((other) => other !== site);
-    await ask("settings", { change: { never_suggest } });
-    if (!(await ask("status", { url })).suggested) throw widerRule();
+    await (never ? ask("dismiss", { url, scope: "site" }) : allow("never_suggest", "suggested"));
   }
 
   /** @param {boolean} never */
   async function exclude(never) {
-    const reply = await ask("exclude", { pattern: site, remove: !never });
-    stored = never ? reply.stored : 0;
-    if (!never && !(await ask("status", { url })).recorded) throw widerRule();
+    if (never) ({ stored } = await ask("exclude", { pattern: site }));
+    else await allow("exclude", "recorded");
   }
 
   async function erase() {
@@ -81,6 +87,3 @@ export function siteSwitches(url, { site, suggested, recorded }, apply) {
       ),
   ];
 }
-
-const widerRule = () =>
-  new Error("A wider rule covers this page. You can remove it under Privacy in the dashboard.");

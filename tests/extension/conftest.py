@@ -5,10 +5,11 @@ import time
 import pytest
 
 from support.drivers import FAMILIES, open_browser
-from support.programs import Host, exported
+from support.programs import Host, exported, trodden
 from support.website import Website
 
 DAY = 24 * 3600
+AGENT = "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0"
 
 
 @pytest.fixture(scope="module", params=FAMILIES)
@@ -50,6 +51,29 @@ def rehearse(site):
                     parent = site.url(path)
 
     return walk
+
+
+@pytest.fixture
+def import_visitors(site, tmp_path):
+    """Import a log in which every visitor went from `/a` by way of `/used` to `/far`."""
+
+    def line(visitor, step, path, referer):
+        moment = time.gmtime(time.time() - DAY + 600 * visitor + 20 * step)
+        return (
+            f"203.0.113.{visitor} - - [{time.strftime('%d/%b/%Y:%H:%M:%S', moment)} +0000] "
+            f'"GET {path} HTTP/1.1" 200 512 "{referer}" "{AGENT}"\n'
+        )
+
+    def run():
+        steps = [("/a", "-"), ("/used", site.url("/a")), ("/far", site.url("/used"))]
+        lines = [line(who, n, *step) for who in range(1, 81) for n, step in enumerate(steps)]
+        lines += [
+            line(who, n, path, "-") for who in range(81, 121) for n, path in enumerate(["/x", "/y"])
+        ]
+        (tmp_path / "access.log").write_text("".join(lines))
+        trodden("site", "import", site.url(), tmp_path / "access.log")
+
+    return run
 
 
 @pytest.fixture

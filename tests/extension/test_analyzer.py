@@ -172,3 +172,29 @@ def test_the_legend_counts_lists_and_switches(browser, analyze):
         until(lambda: browser.run("return innerHeight") < 100)
         browser.press("Switch the Link Analyzer off")
     browser.await_marks({USED: None, UNUSED: None})
+
+
+def test_an_owner_sees_visitors_verdicts_and_missing_links_and_reviews_a_red_one(
+    browser, site, import_visitors
+):
+    import_visitors()
+    browser.go(site.page("/a", PAIR))
+    browser.toggle_analyzer()
+    browser.await_marks(BOTH)
+    with browser.inside("legend"):
+        browser.await_text("From 80 views of this page in the site’s logs")
+        browser.press("Missing links")
+        browser.await_text("/far", ".entries")
+        browser.press("Back to the legend")
+        browser.press("Left alone")
+        browser.press("Disagree")
+        eventually(lambda: browser.texts("[aria-pressed=true]"), ["Disagree"])
+
+    browser.driver.refresh()
+    with browser.inside("legend"):
+        browser.press("Left alone")
+        eventually(lambda: browser.texts("[aria-pressed=true]"), ["Disagree"])
+        browser.press("Back to the legend")
+        browser.press("Me")
+        browser.await_text("From 1 view of this page in your history")
+    browser.await_marks({USED: None, UNUSED: None})

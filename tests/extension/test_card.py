@@ -5,9 +5,8 @@ from selenium.webdriver import ActionChains, Keys
 
 from support.drivers import eventually, until
 from support.programs import Host
-from support.website import links
+from support.website import MARKUP, links
 
-MARKUP = '<img src=x onerror="document.title=1"><b>Bold</b> & co'
 PAGE = f'<input autofocus aria-label="Search">{links("/b")}<p id="end">The end</p>'
 
 

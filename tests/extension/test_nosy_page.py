@@ -22,7 +22,10 @@ function rummage(words) {
   loot.push(JSON.stringify([performance.getEntries(), [...CSS.highlights.keys()]]));
   for (const word of words) {
     getSelection().removeAllRanges();
-    if (find(word, false, false, true, false, true)) loot.push(word);
+    // Firefox throws when the search reaches a frame of another origin.
+    for (const inFrames of [false, true]) {
+      try { if (find(word, false, false, true, false, inFrames)) loot.push(word); } catch {}
+    }
   }
   for (const holder of document.querySelectorAll("html > div")) take(holder.shadowRoot);
   for (let i = 0; i < frames.length; i++) {

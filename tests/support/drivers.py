@@ -109,7 +109,7 @@ class Browser:
             return write_launcher()
 
     def _await_extension(self):
-        until(lambda: self.dashboard("sites") or self.find("nav a"))
+        until(lambda: self.dashboard("sites") or self.texts("nav a"))
         self.ask("status")
         self.go("about:blank")
 
@@ -303,7 +303,8 @@ class Chromium(Browser):
             "disable-component-update",
         ]
         flags += [f"load-extension={bundled_folder()}"] * extension
-        flags += ["force-dark-mode", "blink-settings=preferredColorScheme=0"] * dark
+        # Without a screen the browser believes that there is no mouse either.
+        flags += [f"blink-settings=primaryHoverType=2,preferredColorScheme={int(not dark)}"]
         flags += ["no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
         for flag in flags:
             options.add_argument(f"--{flag}")
@@ -347,6 +348,7 @@ class Firefox(Browser):
             # A temporary add-on would otherwise lose its storage when the browser closes.
             "extensions.webextensions.keepStorageOnUninstall": True,
             "extensions.webextensions.keepUuidOnUninstall": True,
+            "ui.primaryPointerCapabilities": 6,  # a mouse, although there is no screen
             "ui.systemUsesDarkTheme": int(dark),
             "layout.css.devPixelsPerPx": str(scale),
             "browser.download.folderList": 2,

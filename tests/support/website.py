@@ -4,6 +4,9 @@ import threading
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+MARKUP = '<img src=x onerror="document.title=1"><b>Bold</b> & co'
+"""A title that must be shown as it is."""
+
 
 def links(*paths):
     """A link to each path, a line each, whose text is the path."""
