@@ -4,10 +4,14 @@ CREATE TABLE dismissals (
             page INTEGER, shown_on INTEGER, at INTEGER, PRIMARY KEY (page, shown_on, at)
         ) WITHOUT ROWID;
 INSERT INTO "dismissals" VALUES(3,1,1767225800000000);
+CREATE TABLE forecasts (
+            site INTEGER, at INTEGER, chance REAL NOT NULL, pages TEXT NOT NULL,
+            PRIMARY KEY (site, at)
+        ) WITHOUT ROWID;
 CREATE TABLE forgotten (
             hash INTEGER, since INTEGER, until INTEGER, PRIMARY KEY (hash, since, until)
         ) WITHOUT ROWID;
-INSERT INTO "forgotten" VALUES(-7064820137355188181,0,1798907395355858);
+INSERT INTO "forgotten" VALUES(-1001924928272163397,0,1798908650793084);
 CREATE TABLE links (
             page INTEGER, target INTEGER, first_seen INTEGER NOT NULL, PRIMARY KEY (page, target)
         ) WITHOUT ROWID;
@@ -55,8 +59,8 @@ CREATE TABLE sites (
 INSERT INTO "sites" VALUES(1,'docs.example',1,2,0);
 CREATE TABLE state (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 INSERT INTO "state" VALUES('changes',1);
-INSERT INTO "state" VALUES('key',X'752E93556FE36325D919F9CDBA94719FA0D4D05C20487CCFCF2097FC78FA5DF3');
-INSERT INTO "state" VALUES('mined_at',1798907395162890);
+INSERT INTO "state" VALUES('key',X'8A5F8C7CCBAC9EF841A8E31F3693E3D570E2136D6D48F88F5E243C6E51507FAC');
+INSERT INTO "state" VALUES('mined_at',1798908650708462);
 INSERT INTO "state" VALUES('mined_changes',1);
 CREATE TABLE title_words (word TEXT, page INTEGER, PRIMARY KEY (word, page)) WITHOUT ROWID;
 INSERT INTO "title_words" VALUES('getting',3);
@@ -80,7 +84,8 @@ CREATE INDEX pages_by_site ON pages (site, frecency);
 CREATE INDEX pages_by_frecency ON pages (frecency) WHERE frecency IS NOT NULL;
 CREATE INDEX pages_by_last ON pages (last) WHERE last IS NOT NULL;
 CREATE INDEX visits_by_page ON visits (page, hop);
-CREATE INDEX visits_by_parent ON visits (parent) WHERE parent IS NOT NULL;
+CREATE INDEX visits_by_parent ON visits (parent, page, link, hop)
+            WHERE parent IS NOT NULL;
 CREATE INDEX visits_by_link ON visits (link) WHERE link IS NOT NULL;
 CREATE UNIQUE INDEX visits_by_uid ON visits (uid) WHERE uid IS NOT NULL;
 CREATE INDEX links_by_target ON links (target);

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from support.histories import NEW_YEAR, daily, page, remember
+from support.histories import NEW_YEAR, SITE, daily, page, remember
 from support.programs import Host, exported, trodden
 from trodden.history.schema import history_path, open_history
+from trodden.sites.store import site_files
 from trodden.storage.database import Schema, open_database
 from trodden.storage.salvage import kept_aside
 
@@ -89,3 +90,20 @@ def test_a_file_of_rubbish_is_kept_aside_and_a_new_history_begun():
     trodden("repair")
     assert exported() == []
     assert kept_aside(history_path())[0].read_bytes() == b"rubbish" * 5000
+
+
+def test_a_site_s_file_is_salvaged_too_and_its_choices_are_exported(tmp_path, monkeypatch):
+    line = '192.0.2.{} - - [01/Jan/2026:10:00:00 +0000] "GET /b HTTP/1.1" 200 9 "{}" "{}"\n'
+    agent = "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0"
+    (tmp_path / "log").write_text("".join(line.format(n, page("a"), agent) for n in range(9)))
+    trodden("site", "import", SITE, tmp_path / "log")
+    trodden("site", "settings", SITE, "min_support=7")
+    listed = trodden("site", "list").stdout
+    with site_files()[0].open("r+b") as file:
+        file.write(bytes(100))
+    assert "Salvaged" in trodden("repair").stdout
+    assert trodden("site", "list").stdout == listed
+    trodden("export", "--all", "--output", tmp_path / "all")
+    monkeypatch.setenv("TRODDEN_HOME", str(tmp_path / "other"))
+    trodden("import", tmp_path / "all")
+    assert exported("--all")[-1]["site"]["settings"]["min_support"] == 7

@@ -24,9 +24,7 @@ def worker(job: str) -> None:
 @click.command()
 def repair() -> None:
     """Check every database, and salvage any that is damaged."""
-    from trodden.worker.upkeep import repair_history
+    from trodden.worker.repairing import repair_all
 
-    if aside := repair_history():
-        click.echo(f"Salvaged the history. The damaged file is kept as {aside}")
-    else:
-        click.echo("Nothing is damaged.")
+    lines = [f"Salvaged a database. The damaged file is kept as {aside}" for aside in repair_all()]
+    click.echo("\n".join(lines) or "Nothing is damaged.")

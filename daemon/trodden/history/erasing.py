@@ -1,6 +1,6 @@
 """Take visits and pages out of the history, with all that was learned from them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from trodden.history.catalog import as_list
@@ -10,7 +10,7 @@ from trodden.history.session_index import relearn
 from trodden.history.state import count_up, read_state, write_state
 from trodden.history.titles import reindex_title
 from trodden.pages.identity import enclosing_sites
-from trodden.pages.patterns import Patterns
+from trodden.pages.patterns import Patterns, plain_word_in
 from trodden.storage.database import Database, scrub
 
 _LISTED = "(SELECT value FROM json_each(?1))"
@@ -36,10 +36,13 @@ def pages_of_site(db: Database, site: str) -> list[int]:
     ]
 
 
-def pages_matching(db: Database, texts: Iterable[str]) -> list[int]:
+def pages_matching(db: Database, texts: Sequence[str]) -> list[int]:
     patterns = Patterns(texts)
     if not patterns.are_all_sites:
-        return [page for page, url in db.execute("SELECT id, url FROM pages") if url in patterns]
+        # SQLite narrows a lone pattern down far faster than each address can be tried.
+        word = plain_word_in(texts[0]) if len(texts) == 1 else ""
+        rows = db.execute("SELECT id, url FROM pages WHERE url LIKE ?", (f"%{word}%",))
+        return [page for page, url in rows if url in patterns]
     names = db.execute("SELECT id, name FROM sites")
     sites = as_list(site for site, name in names if f"https://{name}/" in patterns)
     return _column(db, f"SELECT id FROM pages WHERE site IN {_LISTED}", (sites,))

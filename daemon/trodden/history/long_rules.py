@@ -102,6 +102,7 @@ def _groups(
             shared &= holding[page]
         return shared.bit_count()
 
+    grouped: set[int] = set()
     for _ in range(_GROUPS):
         if not best:
             return
@@ -112,4 +113,5 @@ def _groups(
             if group & other and len(grown) <= _LARGEST_GROUP and count(grown) >= least:
                 group = grown
         yield count(group), as_list(sorted(group))
-        best = [other for other in best if 2 * len(other & group) < len(other)]
+        grouped |= group
+        best = [other for other in best if 2 * len(other & grouped) < len(other)]

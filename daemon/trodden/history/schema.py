@@ -52,7 +52,8 @@ SCHEMA = Schema(
             tab INTEGER
         );
         CREATE INDEX visits_by_page ON visits (page, hop);
-        CREATE INDEX visits_by_parent ON visits (parent) WHERE parent IS NOT NULL;
+        CREATE INDEX visits_by_parent ON visits (parent, page, link, hop)
+            WHERE parent IS NOT NULL;
         CREATE INDEX visits_by_link ON visits (link) WHERE link IS NOT NULL;
         CREATE UNIQUE INDEX visits_by_uid ON visits (uid) WHERE uid IS NOT NULL;
 

@@ -38,6 +38,12 @@ def normal_pattern(text: str) -> str:
     )
 
 
+def plain_word_in(pattern: str) -> str:
+    """Letters and digits that every canonical address matching the pattern holds, in some case."""
+    words: list[str] = re.findall(r"[a-z0-9]+", normal_pattern(pattern))
+    return max(words, key=len, default="")
+
+
 class Patterns:
     """Answers `page in patterns` for a canonical address."""
 

@@ -3,6 +3,7 @@
 import codecs
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import IO, Any, Literal
 
 import msgspec
@@ -21,13 +22,14 @@ from trodden.settings import (
     checked_settings,
     settings_path,
 )
+from trodden.sites.configuring import Choices, export_choices, restore_choices
 from trodden.storage.database import Database
 
 MAX_LINE_BYTES = 64 * 2**20  # the settings line may hold a very long list of exclusions
 
 
 class _Line(msgspec.Struct):
-    kind: Literal["visit", "bookmark", "link", "dismissal", "settings"] = "visit"
+    kind: Literal["visit", "bookmark", "link", "dismissal", "settings", "site"] = "visit"
     url: str | None = None
     time: float | None = None
     title: str | None = None
@@ -38,6 +40,7 @@ class _Line(msgspec.Struct):
     logged: float | None = None
     format: int = FORMAT
     settings: dict[str, Any] = {}
+    site: Choices | None = None
 
 
 def write_export(
@@ -45,7 +48,8 @@ def write_export(
 ) -> int:
     """Returns the number of visits written."""
     if everything:
-        for record in other_records(db, settings_in_force(db)):
+        sites = ({"kind": "site", "site": choices} for choices in export_choices())
+        for record in chain(other_records(db, settings_in_force(db)), sites):
             file.write(msgspec.json.encode(record) + b"\n")
     return export_visits(db, file, advance)
 
@@ -64,8 +68,10 @@ def read_export(
             bookmarks.append(Bookmark(url, time, title))
         elif line.kind == "settings":
             _restore_settings(db, line.settings)
-        else:
+        elif line.kind != "site":
             pairs.append(Pair(line.kind, line.parent, line.url, time))
+        elif line.site:
+            restore_choices(line.site)
     counts["bookmarks"] += add_bookmarks(db, bookmarks, settings_in_force(db))
     restore_pairs(db, pairs, settings_in_force(db))
 

@@ -14,7 +14,8 @@ from trodden.history.evaluation import evaluate
 from trodden.history.schema import open_history
 from trodden.worker.archive import write_export
 from trodden.worker.importing import Advance, Imported, import_path
-from trodden.worker.upkeep import keep_up, repair_history
+from trodden.worker.repairing import repair_history
+from trodden.worker.upkeep import keep_up
 
 
 def list_profiles(_: Advance) -> dict[str, Any]:

@@ -43,7 +43,7 @@ def _rhythm(_: Evidence, candidate: Candidate) -> str:
 def _use(evidence: Evidence, candidate: Candidate) -> str:
     if candidate.sessions < 2:
         return _last_use(evidence, candidate)
-    return f"opened on {candidate.sessions:,} occasions, last {_ago(evidence, candidate)}"
+    return f"opened on {candidate.sessions:,} occasions"
 
 
 def _last_use(evidence: Evidence, candidate: Candidate) -> str:
