@@ -134,6 +134,11 @@ def _open_stored(name: str) -> Iterator[Site | None]:
         yield row and Site(db, *row)
 
 
+def site_files() -> list[Path]:
+    """Each has the format `schema.SCHEMA`."""
+    return sorted(data_folder("sites").glob("*/site.sqlite"))
+
+
 def site_folder(name: str) -> Path:
     return data_folder("sites", quote(name, safe=""))
 
@@ -143,7 +148,7 @@ def _path(name: str) -> Path:
 
 
 def _stored_names() -> list[str]:
-    return sorted(unquote(path.parent.name) for path in data_folder("sites").glob("*/site.sqlite"))
+    return [unquote(path.parent.name) for path in site_files()]
 
 
 def _unknown(name: str) -> TroddenError:

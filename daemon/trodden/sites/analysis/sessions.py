@@ -1,24 +1,26 @@
 """Requests in order: who made them, in which session, and whether that was a person."""
 
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time
 
 import numpy as np
 
 from trodden.sessions import GAP_SECONDS, MAX_PAGES
-from trodden.sites.logs.requests import NOT_LOGGED, Kind, asset_clients
+from trodden.sites.logs.requests import ELSEWHERE, NOT_LOGGED, Kind, asset_clients
 from trodden.sites.logs.tally import Tally
 from trodden.sites.store import Numbering, Site
 from trodden.sites.workspace import Duck, put
 
 MAX_REQUESTS_A_MINUTE = 60
 _REDIRECT_SECONDS = 3
+_LIST_LENGTH = 5
 _IGNORED = 0
 
 # Ties are broken by the addresses themselves: their ids depend on the order of imports.
 _ORDERED = """
     CREATE TABLE ordered AS
-    SELECT hash(client, agent) AS visitor, client, time, kind, new, asked.cleaned AS page,
-        coalesce(origin.cleaned, referer) AS referer, agent IN (FROM unwanted_agents) AS unwanted
+    SELECT hash(client, agent) AS visitor, time, kind, new, asked.cleaned AS page,
+        coalesce(origin.cleaned, referer) AS referer, agent IN (FROM unwanted_agents) AS unwanted,
+        ? AND client NOT IN (FROM asset_clients) AS bare
     FROM requests
     LEFT JOIN spellings AS asked ON asked.id = page
     LEFT JOIN spellings AS origin ON origin.id = referer
@@ -42,18 +44,21 @@ _HITS = f"""
         FROM ordered
     )
     SELECT sum(opens::INT) OVER (ROWS UNBOUNDED PRECEDING)::INT AS session,
-        step, time, kind, new, page, referer,
+        step, time, kind, new, page, referer, bare,
         if(NOT opens AND previous_kind = {Kind.VIEW}, previous_page, 0) AS previous_view,
         if(NOT opens AND previous_kind = {Kind.REDIRECT} AND follows, previous_page, 0) AS via,
         unwanted OR hurried OR kind = {Kind.ROBOTS_TXT}
-            OR (opens AND referer > 0 AND ? AND client NOT IN (FROM asset_clients)) AS robotic
+            OR (bare AND opens AND referer > 0) AS robotic
     FROM marked
 """
 _ROBOT_SESSIONS = f"""
     CREATE TABLE robot_sessions AS
-    WITH sessions AS (SELECT session, count(*) AS size, bool_or(robotic) AS robotic
-        FROM hits GROUP BY session)
-    SELECT session FROM sessions WHERE robotic
+    WITH sessions AS (
+        SELECT session, count(*) AS size, bool_or(robotic) AS robotic,
+            bool_and(bare AND referer = {ELSEWHERE}) AS from_a_list
+        FROM hits GROUP BY session
+    )
+    SELECT session FROM sessions WHERE robotic OR (from_a_list AND size >= {_LIST_LENGTH})
     UNION
     SELECT session FROM hits
     WHERE kind = {Kind.VIEW} AND session IN (SELECT session FROM sessions WHERE size > {MAX_PAGES})
@@ -68,21 +73,21 @@ def find_sessions(site: Site, duck: Duck, addresses: Numbering, tally: Tally) ->
     referers; if not, the view before a request stands in for its `source`.
     """
     _put_settings(site, duck, addresses)
-    duck.execute(_ORDERED)
-    duck.execute(_HITS, [_browsers_fetch_assets(duck)])
+    duck.execute(_ORDERED, [_browsers_fetch_assets(duck)])
+    duck.execute(_HITS)
     duck.execute(_ROBOT_SESSIONS)
     _withdraw(duck, tally, addresses)
     duck.execute("DROP TABLE requests; DROP TABLE ordered")
 
     people = "FROM hits ANTI JOIN robot_sessions USING (session)"
     ((has_referers,),) = duck.execute(f"SELECT EXISTS ({people} WHERE referer > 0)").fetchall()
-    first, last = site.settings.since or date.min, site.settings.until or date(2200, 1, 1)
+    first, last = site.settings.since or date.min, site.settings.until or date.max
     duck.execute(f"""
         CREATE VIEW visits AS
         SELECT session, step, time, kind, page, via, referer > 0 AS referred,
             if(referer = {NOT_LOGGED} OR NOT {has_referers}, previous_view, referer) AS source
         {people}
-        WHERE time >= {_midnight(first)} AND time < {_midnight(last + timedelta(days=1))}
+        WHERE time BETWEEN {_seconds(first, time.min)} AND {_seconds(last, time.max)}
     """)
     return bool(has_referers)
 
@@ -108,9 +113,10 @@ def _put_settings(site: Site, duck: Duck, addresses: Numbering) -> None:
 
 
 def _browsers_fetch_assets(duck: Duck) -> bool:
-    """Only then is it odd to claim a link from a page, having fetched neither it nor any asset.
+    """Only then does a `bare` client stand out; a CDN may serve the assets.
 
-    Missing assets alone prove nothing: a CDN may serve them.
+    Even so it takes a second sign: a referer that the client never asked for, or a run of pages
+    with no link followed between them.
     """
     ((share,),) = duck.execute("""
         SELECT coalesce(avg((client IN (FROM asset_clients))::INT), 0)
@@ -131,5 +137,5 @@ def _withdraw(duck: Duck, tally: Tally, addresses: Numbering) -> None:
             tally.withdraw(reason, count, next(t for t, id_ in addresses.items() if id_ == page))
 
 
-def _midnight(day: date) -> int:
-    return int(datetime.combine(day, time(), UTC).timestamp())
+def _seconds(day: date, clock: time) -> int:
+    return int(datetime.combine(day, clock, UTC).timestamp())

@@ -20,6 +20,9 @@ Template = list[str | Field]
 
 _NGINX_FIELD = re.compile(r"\$(?:\{(\w+)\}|(\w+))")
 _APACHE_FIELD = re.compile(r"%[<>]?!?[\d,]*(?:\{([^}]*)\})?[<>]?(U%q|\^\w\w|[a-zA-Z%])")
+_AS_CONFIGURED = re.compile(
+    r"""(?:LogFormat|log_format)\s|"(?:[^"\\]|\\.)*"(?: \w+)?$|'.*';?$""", re.DOTALL
+)
 _APACHE_NAMES = {
     "h": "remote_addr",
     "a": "remote_addr",
@@ -88,7 +91,7 @@ def _apache_field(argument: str, letter: str) -> Template:
 
 
 def _format_string(text: str) -> str:
-    if not re.match(r"""(?:LogFormat|log_format)\s|".*\\".*"(?: \w+)?$|'.*';?$""", text, re.DOTALL):
+    if not _AS_CONFIGURED.match(text):
         return text
     try:
         words = shlex.split(re.sub(r"\\\r?\n", "", text).removesuffix(";"), comments=True)

@@ -15,8 +15,9 @@ from trodden.sites.reviews import count_reviews
 from trodden.verdicts.evidence import Usage
 from trodden.verdicts.judge import Method, Verdict
 
-_TOP = 12
+_TOP = 10
 _BINS = 20
+_NOT_FOUND = (404, 410)
 _SETTLED = ("disagree", "core")
 
 
@@ -58,6 +59,7 @@ class Findings:
             if verdict.color == "red"
             and not link.evidence.frame
             and link.evidence.review not in _SETTLED
+            and self._statuses.get(link.target.id) not in _NOT_FOUND
         ]
         red = (use for use in (*framed, *single) if use.verdict.color == "red")
         return _varied(sorted(red, key=lambda use: -use.usage.views / (use.usage.clicks + 1)))
@@ -105,7 +107,7 @@ class Findings:
         page = self._analysis.page
         clicks: defaultdict[Page, dict[Page, int]] = defaultdict(dict)
         for link in self._links:
-            if self._statuses.get(link.target.id) in (404, 410):
+            if self._statuses.get(link.target.id) in _NOT_FOUND:
                 clicks[link.target][link.source] = 0
         for source, target, count in self._analysis.db.execute("SELECT * FROM dead_ends"):
             if self._statuses.get(target) != 200:

@@ -1,7 +1,7 @@
 // The report's searchable table. Only the chosen page's rows exist, so size costs nothing.
 
 const PAGES_SHOWN = 100;
-const ROWS_SHOWN = 50;
+const ROWS_SHOWN = 20;
 const CELLS_A_LINK = 6;
 const REVIEWS = { agree: "you agree", disagree: "you disagree", core: "core part" };
 
@@ -15,7 +15,7 @@ let chosen = pages[0];
 
 function readable(address) {
   try {
-    return decodeURI(address);
+    return decodeURIComponent(address);
   } catch {
     return address;
   }
