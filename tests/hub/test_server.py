@@ -139,7 +139,8 @@ def test_a_port_in_use_is_reported(hub):
 
 def test_members_join_over_tls_only_with_a_trusted_certificate(tmp_path, monkeypatch):
     certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
-    openssl = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=hub -addext subjectAltName=IP:127.0.0.1"
+    openssl = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=hub"
+    openssl += " -addext subjectAltName=IP:127.0.0.1"
     subprocess.run([*openssl.split(), "-out", certificate, "-keyout", key], check=True)
     with Hub(tmp_path / "hub", "--certificate", certificate, "--key", key) as hub:
         invitation = hub.invitation.replace("http:", "https:")

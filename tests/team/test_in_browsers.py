@@ -18,6 +18,7 @@ def test_three_members_read_a_page_and_a_fourth_is_offered_it(hub, tmp_path):
             return open_browser(family, tmp_path / f"user-{number}", tmp_path / f"home-{number}")
 
         def join_and_start(browser):
+            browser.close_other_tabs()  # the welcome page
             browser.dashboard("team")
             browser.type("Invitation", hub.invitation)
             browser.await_text(hub.url)
