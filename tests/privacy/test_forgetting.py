@@ -115,7 +115,7 @@ def test_what_is_opened_during_a_pause_is_never_stored_nor_imported(tmp_path, ho
 def test_an_excluded_site_leaves_no_trace_even_as_a_parent_or_link(tmp_path, home):
     old = write_export(tmp_path / "x.jsonl", daily(f"a {CLINIC} b"))
     trodden("import", old)
-    assert "1 stored visits match" in trodden("exclude", "quietclinic.example", input="").stdout
+    assert "covers 1 stored visit." in trodden("exclude", "quietclinic.example", input="").stdout
     trodden("exclude", "quietclinic.example", "--erase")
     with Host() as host:
         host.browse([CLINIC, page("c")], time.time())

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
-from trodden.cli.output import print_table, printable, progress
+from trodden.cli.output import counted, print_table, printable, progress
 from trodden.errors import TroddenError
 
 if TYPE_CHECKING:
@@ -159,13 +159,17 @@ def evaluate(as_json: bool) -> None:
 
 def _report_import(name: str, imported: "Imported") -> None:
     counts, problems = imported
-    parts = [f"{counts['added']:,} new visits", f"{counts['known']:,} known already"]
-    parts += [f"{counts['bookmarks']:,} new bookmarks"] if counts["bookmarks"] else []
+    nouns = {"added": "new visit", "bookmarks": "new bookmark"}
+    parts = [counted(counts[key], noun) for key, noun in nouns.items() if counts[key]]
+    parts = parts or ["nothing new"]
+    parts += [f"{counts['known']:,} known already"] if counts["known"] else []
     parts += [f"{count:,} left out ({reason})" for reason, count in imported.left_out.items()]
     click.echo(f"{printable(name)}: {', '.join(parts)}")
     if problems:
         examples = "; ".join(problems[:_PROBLEMS_SHOWN])
-        raise TroddenError(f"{name}: {len(problems):,} lines could not be read. {examples}")
+        raise TroddenError(
+            f"{name}: {counted(len(problems), 'line')} could not be read. {examples}"
+        )
 
 
 def _local(seconds: float) -> str:

@@ -38,6 +38,10 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     click.echo("\n".join(text))
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def printable(value: object) -> str:
     """Text from a page or a log, with nothing that a terminal would obey."""
     return "" if value is None else _CONTROL_CHARACTERS.sub("\ufffd", str(value))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
+from trodden.cli.output import counted
 from trodden.errors import TroddenError
 
 if TYPE_CHECKING:
@@ -82,7 +83,7 @@ def exclude(patterns: tuple[str, ...], file: TextIO | None, remove: bool, erase:
     with closing(open_history()) as db:
         pages = pages_matching(db, texts)
         stored = count_visits_to(db, pages)
-        question = f"{stored:,} stored visits match."
+        question = f"That covers {counted(stored, 'stored visit')}."
         if pages and (
             erase or (stored and sys.stdin.isatty() and click.confirm(f"{question} Erase them?"))
         ):
@@ -166,7 +167,7 @@ def _finish_erasing(db: "Database", visits: int) -> None:
     from trodden.team.erasure import deliver_now
 
     scrub_if_owed(db)
-    click.echo(f"Erased {visits:,} visit{'' if visits == 1 else 's'}.")
+    click.echo(f"Erased {counted(visits, 'visit')}.")
     if not deliver_now():
         click.echo("Your team's hub will erase its copy as soon as it can be reached.", err=True)
     for path in kept_aside(history_path()):

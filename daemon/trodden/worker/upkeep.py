@@ -1,6 +1,5 @@
 """Housekeeping of the history: retention, clearing erased bytes and longer rules."""
 
-
 from filelock import FileLock
 
 from trodden.folders import data_folder
