@@ -16,11 +16,13 @@ class TroddenError(Exception):
 
 
 def explain(error: BaseException) -> TroddenError | None:
-    """Put a failure of the disk or a database in the user's terms. None means a bug."""
+    """Put a failure of a file or a database in the user's terms. None means a bug."""
     if isinstance(error, TroddenError):
         return error
     if isinstance(error, MemoryError):
         return TroddenError("The computer ran out of memory. Nothing stored was lost.", "memory")
+    if isinstance(error, UnicodeDecodeError):
+        return TroddenError("The file is not UTF-8 text. Save it as UTF-8, and try again.")
     if isinstance(error, OSError):
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             return _disk_full()

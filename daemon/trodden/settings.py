@@ -88,12 +88,13 @@ def _read(path: Path, size: int, *_identity: int) -> Settings:
         return checked_settings(msgspec.toml.decode(path.read_text(encoding="utf-8-sig")))
     except (TroddenError, msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise TroddenError(
-            f"{path}: {error} Nothing is recorded until this is corrected.", "settings"
+            f"{path}: {str(error).rstrip('.')}. Nothing is recorded until this is corrected.",
+            "settings",
         ) from error
 
 
 def checked_settings(values: Mapping[str, Any]) -> Settings:
-    if values.get("format", FORMAT) != FORMAT:
+    if str(values.get("format", FORMAT)) != str(FORMAT):
         raise TroddenError(f"Format {values['format']} needs a newer Trodden.")
     for name, value in values.items():
         if name not in MEANINGS:

@@ -53,7 +53,7 @@ def resume() -> None:
 @click.option(
     "--from",
     "file",
-    type=click.File(encoding="utf-8-sig", errors="replace"),
+    type=click.File(encoding="utf-8-sig"),
     help="Read patterns from a file, one a line.",
 )
 @click.option("--remove", is_flag=True, help="Record these again.")
@@ -72,6 +72,8 @@ def exclude(patterns: tuple[str, ...], file: TextIO | None, remove: bool, erase:
 
     lines = (line.strip() for line in file or ())
     texts = [*patterns, *(line for line in lines if line and not line.startswith("#"))]
+    if not texts and file:
+        raise TroddenError(f"{file.name} holds no pattern.")
     if not texts:
         click.echo("\n".join(load_settings().exclude) or "Nothing is excluded.")
         return
