@@ -50,6 +50,7 @@ def test_the_overlay_shows_what_nginx_logged(family, tmp_path, home):
     (docs.parent / "index.html").write_text(links("/docs", "/press.html", "https://other.test/"))
     (docs / "index.html").write_text(links("/"))
     with nginx(tmp_path) as site, open_browser(family, tmp_path / "browser", home) as browser:
+        browser.close_other_tabs()  # the welcome page would get the shortcut
         for visit in range(20):
             browser.go(f"{site}/")
             if visit < 4:
@@ -61,7 +62,7 @@ def test_the_overlay_shows_what_nginx_logged(family, tmp_path, home):
         expected = {"/docs": "green", "/press.html": "red", "https://other.test/": None}
         browser.await_marks({f'a[href="{href}"]': color for href, color in expected.items()})
         with browser.inside("legend"):
-            browser.await_text("isitors")
+            browser.await_text("From 20 views")
             browser.press("Left alone")
             browser.press("Agree")
 

@@ -40,12 +40,14 @@ def analyze(page: str, urls: Sequence[str], method: Method, time: float) -> dict
     with _outlook(page) as outlook:
         analysis = outlook.analysis
         pages: dict[str, Page] = {}
+        written: dict[Page, str] = {}
 
         def locate(url: str) -> str | None:
             address = analysis.site.scope.address_of(url)
             if address is None or analysis.site.scope.ignores(address):
                 return None
             found = analysis.page_at(address)
+            written[found] = analysis.site.scope.cleaned(address)
             return pages.setdefault(found.address, found).address
 
         with reading(analysis.db):
@@ -65,7 +67,7 @@ def analyze(page: str, urls: Sequence[str], method: Method, time: float) -> dict
                 ],
             }
         # A page that no visitor has seen may be the owner's own business, so it is not noted.
-        if outlook.page.views and (new := [to.address for to in targets if to not in known]):
+        if outlook.page.views and (new := [written[to] for to in targets if to not in known]):
             _note(outlook, new, since, time)
         return reply
 

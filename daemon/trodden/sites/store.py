@@ -63,7 +63,7 @@ class Numbering(dict[str, int]):
 def site_address(text: str) -> str:
     """The canonical address that a user means by `example.org` or `http://example.org/docs/`."""
     page = canonical(text if "://" in text else f"https://{text}")
-    if page is None or text.startswith(("/", ".")) or Path(text).is_file():
+    if page is None or text.startswith(("/", ".")) or ("://" not in text and Path(text).is_file()):
         raise TroddenError(f"{text!r} is not a site. Give its address, as in https://example.org.")
     return page
 
@@ -76,7 +76,7 @@ def origin_of(page: str) -> str:
 def open_site(text: str) -> Iterator[Site]:
     """A site that is there already, named by any address on it."""
     name = site_of(site_address(text))
-    with _open_stored(name) as site:
+    with open_stored(name) as site:
         if site is None:
             raise _unknown(name)
         yield site
@@ -99,7 +99,7 @@ def changing_site(text: str) -> Iterator[Site]:
 
 def each_site() -> Iterator[Site]:
     for name in _stored_names():
-        with _open_stored(name) as site:
+        with open_stored(name) as site:
             if site:
                 yield site
 
@@ -110,7 +110,7 @@ def site_holding(page: str) -> Iterator[Site | None]:
     name = site_of(page)
     if name not in _stored_names():
         name = next((site.name for site in each_site() if name in site.scope.sites), name)
-    with _open_stored(name) as site:
+    with open_stored(name) as site:
         yield site
 
 
@@ -124,7 +124,7 @@ def remove_site(text: str) -> str:
 
 
 @contextmanager
-def _open_stored(name: str) -> Iterator[Site | None]:
+def open_stored(name: str) -> Iterator[Site | None]:
     if name not in _stored_names():
         yield None
         return

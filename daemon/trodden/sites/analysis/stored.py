@@ -25,6 +25,11 @@ class Summary(msgspec.Struct):
     has_referers: bool = False
     notice: str | None = None
 
+    @property
+    def is_crawled(self) -> bool:
+        """Rather than known from the few pages that the owner has opened."""
+        return 2 * self.listed_pages > self.pages
+
 
 class Page(NamedTuple):
     address: str

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from trodden.pages.identity import site_of
 from trodden.sites import Advance, quietly
 from trodden.sites.analysis.rebuild import reanalyze
 from trodden.sites.analysis.stored import Analysis
@@ -16,7 +17,7 @@ from trodden.sites.links.listings import Listing, replace_listings
 from trodden.sites.links.table import read_table
 from trodden.sites.scope import Scope
 from trodden.sites.settings import SiteSettings
-from trodden.sites.store import Site, changing_site, origin_of, site_address, site_holding
+from trodden.sites.store import Site, changing_site, open_stored, origin_of, site_address
 
 MAX_PAGES = 10_000
 DELAY_SECONDS = 0.2
@@ -51,7 +52,7 @@ def crawl_links(
     from trodden.sites.links.crawler import Crawl
 
     page = site_address(address)
-    with site_holding(page) as site:
+    with open_stored(site_of(page)) as site:
         url = site.url if site and "://" not in address else origin_of(page)
         scope = Scope(url, site.settings if site else SiteSettings())
         known = _known_addresses(site) if site else []

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from unicodedata import normalize
 
 from trodden.errors import TroddenError
 from trodden.sites.links.html import page_address
@@ -28,7 +29,7 @@ def read_table(scope: Scope, path: Path) -> list[Listing]:
             found = links[address]
             if (to := page_address(scope, target, scope.url + address)) and to != address:
                 found.append(to)
-    if not links:
+    if not any(links.values()):
         raise TroddenError(
             f"{path} has no link on {scope.url}. Each row needs two addresses, from and to, "
             "as whole URLs or as paths that start with /."
@@ -63,7 +64,7 @@ def _text(path: Path) -> str:
     if path.stat().st_size > MAX_TABLE_BYTES:
         raise TroddenError(f"{path} is larger than {MAX_TABLE_BYTES:,} bytes.")
     try:
-        return path.read_text(encoding="utf-8-sig")
+        return normalize("NFC", path.read_text(encoding="utf-8-sig"))
     except UnicodeDecodeError as error:
         raise TroddenError(f"{path} is not UTF-8 text. Save it as CSV in UTF-8.") from error
 

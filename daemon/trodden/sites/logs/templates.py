@@ -114,9 +114,9 @@ def _pattern(piece: Template, place: int) -> str:
     item = piece[place]
     if isinstance(item, str):
         after_user = piece[place - 1 : place + 1] == _USER_THEN_TIME
-        return re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", item.lstrip() if after_user else item)
+        return _literal(item.lstrip() if after_user else item)
     if "%" in item.name:
-        return " ".join([r"\S+"] * len(item.name.split()))
+        return re.sub(r"%.|.", _time_part, item.name)
     if place + 1 == len(piece):
         return r"\d+" if item.name == "status" else ".*"
     stop = "[" if piece[place : place + 2] == _USER_THEN_TIME else _stop(piece, place)
@@ -124,6 +124,15 @@ def _pattern(piece: Template, place: int) -> str:
         return _WITH_SPACES.get(item.name, _WORD_OR_LIST)
     # These may well be part of the field too, as in `2001:db8::1:443`.
     return r"\S*" if stop in ":./-" else rf"[^\x{{{ord(stop):x}}}]*"
+
+
+def _time_part(part: re.Match[str]) -> str:
+    """Of a `strftime` pattern."""
+    return r" ?[+-]?\w+" if len(part[0]) == 2 else _literal(part[0])
+
+
+def _literal(text: str) -> str:
+    return re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", text)
 
 
 def _stop(piece: Template, place: int) -> str:

@@ -94,6 +94,8 @@ class Findings:
         ]
 
     def orphans(self) -> list[Page]:
+        if not self._analysis.summary.is_crawled:
+            return []
         home = self._analysis.page_at("/")
         return [
             page
