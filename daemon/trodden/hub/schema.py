@@ -109,7 +109,10 @@ def hub_path() -> Path:
 
 
 def open_hub() -> Database:
-    return open_database(hub_path(), SCHEMA)
+    db = open_database(hub_path(), SCHEMA)
+    # A checkpoint waits for the disk. By default, one answer in a hundred would wait with it.
+    db.execute("PRAGMA wal_autocheckpoint = 10000")
+    return db
 
 
 def back_up(db: Database, path: Path) -> None:
