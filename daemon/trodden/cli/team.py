@@ -52,7 +52,7 @@ def status() -> None:
 @team.command()
 @click.argument("site")
 def preview(site: str) -> None:
-    """List the past visits and bookmarks that sharing a site could send."""
+    """List what sharing a site's past would send."""
     _show(_past_of(site), most=None)
 
 
@@ -70,15 +70,15 @@ def share(site: str, past: bool, yes: bool) -> None:
     site, hub = membership.site_in(site), _in_team(membership.required).hub
     click.echo(f"{hub} will get the address, title and time of each page you open on {site},")
     click.echo("and which shared page led to it.")
-    readings = []
     if past:
         _show(_past_of(site), _PAGES_SHOWN)
-        with closing(open_history()) as history:
-            readings = past_readings(history, site, load_settings())
     else:
         click.echo("Past visits and bookmarks stay here, unless you add --past.")
     if not yes:
         click.confirm(f"Share {site}?", abort=True, err=True)
+    # Read only now: the user may have forgotten a page that they saw in the preview.
+    with closing(open_history()) as history:
+        readings = past_readings(history, site, load_settings()) if past else []
     _in_team(outbox.share, site, readings)
     click.echo(f"{site} is shared.")
     _deliver()
@@ -113,7 +113,10 @@ def leave(yes: bool) -> None:
 @team.command()
 @click.argument("url", required=False)
 def suggest(url: str | None) -> None:
-    """Pages that colleagues have read and you have not: after URL, or in general."""
+    """Show pages that colleagues read and you have not.
+
+    With a URL, those that follow it.
+    """
     from trodden.errors import TroddenError
     from trodden.history.schema import open_history
     from trodden.pages.identity import canonical

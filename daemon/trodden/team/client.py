@@ -10,6 +10,7 @@ from trodden.pages.secrets import safe_title
 
 _TIMEOUT = aiohttp.ClientTimeout(total=60, connect=10)
 _MAX_ANSWER_BYTES = 2**20
+_PROXY_FAILURES = (502, 503, 504)
 
 
 class HubError(TroddenError):
@@ -44,6 +45,8 @@ async def ask(hub: str, token: str | None, request: str, body: object = None) ->
             return msgspec.json.decode(content, type=Answer)
         problem = msgspec.json.decode(content, type=Refusal).error
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        if response.status in _PROXY_FAILURES:
+            raise HubError(f"The hub at {hub} cannot be reached behind its proxy.") from error
         message = f"{hub} did not answer as a Trodden hub does (HTTP {response.status})."
         raise HubError(message) from error
     raise HubError(safe_title(problem.message), problem.code)
