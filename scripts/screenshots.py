@@ -21,7 +21,7 @@ def main() -> None:
         with drivers.open_browser("chromium", user, home, scale=SCALE) as browser:
             with browser.popup():  # the first popup after a start is about where to pick up
                 pass
-            _resize(browser, 1180, 830)
+            _resize(browser, 1180, 876)
             browser.go(stage.origin)
             browser.card()
             browser.toggle_analyzer()
@@ -52,9 +52,8 @@ def _save(browser: Any, name: str, element: str | None = None) -> None:
         size = browser.find(element).size
         picture = picture.crop((0, 0, size["width"] * SCALE, size["height"] * SCALE))
     path = IMAGES / f"{name}.png"
-    picture.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
-        path, optimize=True
-    )
+    palette = picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=100)
+    palette.save(path, optimize=True)
     print(f"{path}: {path.stat().st_size // 1000} kB")
 
 

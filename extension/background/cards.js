@@ -7,7 +7,8 @@ import { askHost } from "./host.js";
 import { post } from "./outbox.js";
 import { tellPage } from "./tabs.js";
 
-const MAX_ROWS = 3;
+const MAX_ROWS = 5;
+const FRAME_STARTS_MS = 6000;
 
 /** @typedef {{page: string, rows: Suggestion[], frame?: chrome.runtime.Port, holder?: chrome.runtime.Port}} Card */
 
@@ -16,7 +17,7 @@ const cards = new Map();
 
 /** @param {number} tabId @param {string} page @param {Replies["visit"]} reply */
 export async function offerCard(tabId, page, { suggestions, confident, shared }) {
-  const own = confident ? suggestions.filter(({ card }) => card).slice(0, MAX_ROWS) : [];
+  const own = confident ? suggestions.filter(({ card }) => card) : [];
   /** @type {Card} */
   const card = { page, rows: own };
   cards.set(tabId, card);
@@ -53,6 +54,8 @@ export function serveCardHolder(port, tabId) {
   if (!card?.rows.length) return port.disconnect();
   card.holder = port;
   port.onMessage.addListener(() => close(card, "card"));
+  // A sandboxed page keeps the frame's script from running, and an empty frame swallows clicks.
+  setTimeout(() => card.frame || close(card), FRAME_STARTS_MS);
 }
 
 /** @param {chrome.runtime.Port} port @param {number} tabId */

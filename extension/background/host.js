@@ -6,6 +6,7 @@ import { showBadge } from "./badge.js";
 
 const HOST_NAME = "org.trodden.host";
 const PROTOCOL = 1;
+const HELLO_WITHIN_MS = 30_000;
 
 /**
  * @typedef {object} Pending
@@ -32,7 +33,9 @@ class Pipe {
       const firefoxError = /** @type {{error?: Error}} */ (port).error;
       this.#close(whyAway(firefoxError?.message ?? chrome.runtime.lastError?.message));
     });
+    const giveUp = setTimeout(() => this.closedBy ?? this.#close(whyAway()), HELLO_WITHIN_MS);
     this.greeted = this.send("hello", {}).then((hello) => {
+      clearTimeout(giveUp);
       hostVersion = hello.version;
       if (hello.protocol !== PROTOCOL) throw this.#close(mismatch(hello));
       showBadge({ away: false });
@@ -52,11 +55,7 @@ class Pipe {
       const id = ++this.#lastId;
       this.#pending.set(id, { resolve, reject, onProgress, text: "" });
       try {
-        // The host refuses half of a surrogate pair, which a page can put in its title.
-        const request = JSON.stringify({ ...fields, id, type }, (_, value) =>
-          typeof value === "string" ? value.toWellFormed() : value,
-        );
-        this.#port.postMessage(JSON.parse(request));
+        this.#port.postMessage({ id, type, ...fields });
       } catch {
         this.#close(whyAway());
       }
@@ -65,8 +64,7 @@ class Pipe {
 
   /** @param {any} frame */
   #receive(frame) {
-    // A request whose id the host could not read can only be the last one sent, being too long.
-    const id = frame.progress?.id ?? frame.id ?? this.#lastId;
+    const id = frame.progress?.id ?? frame.id;
     const pending = this.#pending.get(id);
     if (!pending) return;
     if (frame.progress) return pending.onProgress?.(frame.progress);

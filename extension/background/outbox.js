@@ -7,6 +7,7 @@
 /** @import { Message } from "./shelf.js" */
 import { openPages } from "../common/open-pages.js";
 import { Problem } from "../common/problem.js";
+import { showBadge } from "./badge.js";
 import { askHost } from "./host.js";
 import { discard, keepInMemory, keepOnDisk, nextKey, shelved } from "./shelf.js";
 
@@ -25,6 +26,8 @@ const MAX_CHARACTERS = 3_000_000;
 /** @type {Map<string, Entry>} */
 const queue = new Map();
 let characters = 0;
+/** @type {string | undefined} */
+let obstacle;
 
 const loaded = shelved().then((found) => {
   for (const [key, text] of found) enter(key, { text });
@@ -69,8 +72,11 @@ export function deliver() {
       try {
         const reply = await send(entry);
         entry.answer?.(reply);
+        noteObstacle(undefined);
       } catch (error) {
-        if (Problem.from(error).passing) return putAside();
+        const problem = Problem.from(error);
+        noteObstacle(problem.passing ? problem.message : undefined);
+        if (problem.passing) return putAside();
       }
       await remove(key);
     }
@@ -78,9 +84,17 @@ export function deliver() {
   return nextRound;
 }
 
-export async function waitingVisits() {
-  await turn;
-  return [...queue.values()].filter(({ text }) => text.startsWith('{"type":"visit"')).length;
+/** How many visits wait, and why. */
+export async function backlog() {
+  await loaded;
+  const visits = [...queue.values()].filter(({ text }) => text.startsWith('{"type":"visit"'));
+  return { waiting: visits.length, obstacle: visits.length ? obstacle : undefined };
+}
+
+/** @param {string | undefined} message */
+function noteObstacle(message) {
+  obstacle = message;
+  showBadge({ away: message !== undefined });
 }
 
 /**

@@ -6,10 +6,12 @@ import { refreshAnalyzers, switchAnalyzer } from "./analyzer.js";
 import { takePickUp } from "./badge.js";
 import { dropCards } from "./cards.js";
 import { askHost } from "./host.js";
-import { deliver, purge, waitingVisits } from "./outbox.js";
+import { backlog, deliver, purge } from "./outbox.js";
 import { isPaused, notePaused, setPaused } from "./pause.js";
 import { tabState } from "./tabs.js";
 import { forgetDepartures } from "./trail.js";
+
+const BACKLOG_WAIT_MS = 3000;
 
 /** @type {Record<string, (fields: any) => Promise<object | void>>} */
 const LOCAL = {
@@ -19,11 +21,12 @@ const LOCAL = {
   async browser_state({ tabId }) {
     const analyzing = Boolean((await tabState(tabId)).analyzer);
     const pickUp = tabId !== undefined && (await takePickUp());
-    return { paused: await isPaused(), waiting: await waitingVisits(), analyzing, pickUp };
+    return { paused: await isPaused(), ...(await backlog()), analyzing, pickUp };
   },
 
   async status(fields) {
-    await deliver();
+    // A long backlog must not keep the popup blank.
+    await Promise.race([deliver(), new Promise((resolve) => setTimeout(resolve, BACKLOG_WAIT_MS))]);
     const status = await askHost("status", fields);
     await notePaused(status.paused);
     return status;

@@ -8,7 +8,9 @@ import { Problem } from "./problem.js";
  * @typedef {Replies & {
  *   pause: object,
  *   toggle_analyzer: object,
- *   browser_state: {paused: boolean, waiting: number, analyzing: boolean, pickUp: boolean},
+ *   browser_state: {
+ *     paused: boolean, waiting: number, obstacle?: string, analyzing: boolean, pickUp: boolean,
+ *   },
  * }} Answers
  */
 

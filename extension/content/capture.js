@@ -117,6 +117,7 @@
 
   /** @param {ToPage} message */
   async function obey(message) {
+    if (!(document.documentElement instanceof HTMLElement)) return;
     if (message.type === "analyzer") {
       /** @type {typeof import("./analyzer.js")} */
       const analyzer = await import(runtime.getURL("content/analyzer.js"));

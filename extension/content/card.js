@@ -4,7 +4,8 @@
 const { focused, openSession, showFrame } = await import(chrome.runtime.getURL("content/frame.js"));
 
 // The size is fixed, since the page can measure it.
-const PLACEMENT = "right: 4px; bottom: 4px; width: min(396px, 100vw - 8px); height: 210px";
+const PLACEMENT =
+  "right: 4px; bottom: 4px; width: min(396px, 100vw - 8px); height: min(304px, 100vh - 8px)";
 
 /** @type {(() => void) | undefined} */
 let closeShown;

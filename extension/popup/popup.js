@@ -22,16 +22,19 @@ async function apply(change) {
 /** @param {Problem} [refusal] why the last change failed */
 async function render(refusal) {
   const answer = await ask("status", { url }).catch(Problem.from);
-  const { paused, waiting, analyzing, pickUp } = await ask("browser_state", { tabId: tab.id });
+  const { paused, waiting, obstacle, analyzing, pickUp } = await ask("browser_state", {
+    tabId: tab.id,
+  });
   const status = answer instanceof Problem ? undefined : answer;
   justStarted ||= pickUp;
 
+  const trouble = answer instanceof Problem ? answer.message : obstacle;
   fill(
     byId("problem"),
     await accessNote(),
-    answer instanceof Problem
+    trouble
       ? problemNote(
-          answer.message,
+          trouble,
           button("Try again", () => render()),
         )
       : refusal && problemNote(refusal.message),

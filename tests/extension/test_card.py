@@ -94,6 +94,14 @@ def test_a_route_made_by_script_gets_no_card_but_one_made_by_a_click_does(
     assert MARKUP in browser.card()[0]
 
 
+def test_a_sandboxed_page_is_not_left_with_an_empty_frame(browser, site, habit):
+    browser.go(
+        site.page("/a", PAGE, headers={"Content-Security-Policy": "sandbox allow-same-origin"})
+    )
+    until(browser.frames)
+    eventually(browser.frames, {})
+
+
 def test_a_page_with_nothing_to_show_is_left_untouched(browser, site, trail):
     browser.go(site.page("/new", "<p>Hello</p>"))
     eventually(trail, ["/new"])

@@ -19,6 +19,10 @@ OTHER_PROTOCOL = """from trodden.host import server
 from trodden.host.handlers import browsing
 browsing.PROTOCOL += 1
 server.serve()"""
+NEWER_VERSION = """import trodden
+trodden.__version__ = "99.0"
+from trodden.host import server
+server.serve()"""
 
 
 class Launcher:
@@ -56,6 +60,7 @@ def launcher(browser):
 
 def waiting(browser):
     with browser.aside():
+        browser.ask("status")  # which waits for the attempt at delivery
         return browser.ask("browser_state")["waiting"]
 
 
@@ -117,6 +122,21 @@ def test_a_host_of_another_protocol_is_named_and_gets_no_visits(browser, launche
     eventually(trail, ["/a", "/b"])
 
 
+def test_visits_wait_while_the_settings_are_broken_and_the_popup_names_the_cause(
+    browser, site, trail
+):
+    settings = browser.home / "settings.toml"
+    settings.write_text('cards = "loud"')
+    browser.go(site.url("/a"))
+    with browser.popup():
+        browser.await_text("loud", "#problem")
+        assert browser.run(BADGE) == "!"
+        settings.unlink()
+        browser.press("Try again")
+        eventually(trail, ["/a"])
+        eventually(lambda: browser.run(BADGE), "")
+
+
 def test_nothing_is_queued_during_a_pause(browser, launcher, site, trail):
     launcher.break_host()
     browser.go(site.url("/before"))
@@ -173,14 +193,38 @@ def test_forgetting_erases_waiting_visits_and_their_bytes(browser, launcher, sit
 def test_the_queue_drops_its_oldest_past_its_limit(browser, launcher, site):
     launcher.break_host()
     # The dashboard can run a second copy of the module, beside the background's.
-    script = """const {post, purge, waitingVisits} = await import("/background/outbox.js");
+    script = """const {backlog, deliver, post, purge} = await import("/background/outbox.js");
         const url = (n) => `${args[0]}?token=${n}&${"x".repeat(8000)}`;
         await Promise.all(Array.from({length: 400}, (_, n) => post("visit", {url: url(n)})));
-        const kept = [await waitingVisits(), JSON.stringify(await chrome.storage.session.get())];
+        await deliver();
+        const {waiting} = await backlog();
+        const kept = JSON.stringify(await chrome.storage.session.get());
         await purge({everything: true});
-        return [kept[0], kept[1].includes("token=0&"), kept[1].includes("token=399&")]"""
+        return [waiting, kept.includes("token=0&"), kept.includes("token=399&")]"""
     amount, has_oldest, has_newest = browser.run(script, site.url())
     assert (300 < amount < 400, has_oldest, has_newest) == (True, False, True)
+
+
+def test_after_an_upgrade_the_extension_reloads_and_open_tabs_are_still_recorded(
+    browser, launcher, site, trail
+):
+    launcher.replace_host([sys.executable, "-c", NEWER_VERSION])
+    button = "<button onclick=\"history.pushState(0, '', '/app/next')\">Next</button>"
+    browser.go(site.page("/app", button))
+    eventually(trail, ["/app"])
+    with browser.aside():
+        browser.run("await chrome.storage.session.set({before: true})")
+        browser.run("import('/background/startup.js').then(({onStartup}) => onStartup())")
+        until(lambda: len(browser.driver.window_handles) == 1)
+
+    def rejoined():
+        with browser.aside():
+            kept = browser.run("return chrome.storage.session.get()")
+        return "before" not in kept and site.url("/app") in json.dumps(kept)
+
+    until(rejoined)
+    browser.press("Next")
+    eventually(trail, ["/app", "/app > /app/next"])
 
 
 @pytest.mark.parametrize("family", FAMILIES)

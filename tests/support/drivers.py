@@ -308,9 +308,11 @@ class Chromium(Browser):
         flags += ["no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
         for flag in flags:
             options.add_argument(f"--{flag}")
-        options.add_experimental_option(
-            "prefs", {"download.default_directory": str(self.downloads)}
-        )
+        preferences = {
+            "download.default_directory": str(self.downloads),
+            "extensions.ui.developer_mode": True,  # as for anyone who loads an unpacked folder
+        }
+        options.add_experimental_option("prefs", preferences)
         service = webdriver.ChromeService(_program("chromedriver"), env=self.environment)
         return webdriver.Chrome(options, service)
 
