@@ -71,5 +71,5 @@ def test_the_overlay_shows_what_nginx_logged(family, tmp_path, home):
 
         until(lambda: ",agree" in rows())
         assert f"{site}/,{site}/docs,green,4,20," in rows()
-        assert "3 links are known" in trodden("site", "crawl", site).stdout
+        assert "3 links on 2 pages" in trodden("site", "crawl", site).stdout
         assert f"{site}/docs/,{site}/,,0,4," in rows()

@@ -44,7 +44,7 @@ def test_the_host_judges_the_open_page_by_its_visitors_without_a_crawl(shop):
         assert not host.attempt("review", url="https://x.test/", link=SITE, answer="core")["ok"]
     assert (reply["source"], reply["views"], site["views"]) == ("visitors", 2000, 2083)
     found = [(link["color"], link.get("clicks"), link.get("copies")) for link in reply["links"]]
-    assert found == [(None, 40, 2), (None, 40, 2), ("red", 0, 1), (None, None, None)]
+    assert found == [("green", 40, 2), ("green", 40, 2), ("red", 0, 1), (None, None, None)]
     assert [(link["url"], link["trips"]) for link in reply["missing"]] == [(f"{SITE}/signup", 40)]
     assert suggestion["reason"] == "visitors go here next, 40 of 2,000 times"
 
@@ -57,6 +57,17 @@ def test_a_headline_that_appeared_today_is_not_red(shop):
     shop.imports(crowd((30, "/"), time=NOW + 2 * DAY))
     assert marks("/", "/headline", time=NOW + 3 * DAY)[0].views == 30
     assert marks("/new", "/press")[0].color is None
+
+
+@pytest.mark.parametrize(("kept_pairs", "at_once"), [(1000, 0.9), (0, None)])
+def test_a_link_learned_later_gets_its_nr_at_once_unless_the_site_is_huge(
+    owner, monkeypatch, kept_pairs, at_once
+):
+    monkeypatch.setattr("trodden.sites.analysis.rebuild._MAX_KEPT_PAIRS", kept_pairs)
+    owner.imports(crowd((9, "/ /a"), (9, "/b /c"), (1, "/ /d /b")))
+    assert marks("/", "/b", "/c")[0].nr == at_once
+    configure(SITE, ["min_support=4"])
+    assert [link.nr for link in marks("/", "/b", "/c")] == [0.9, 1]
 
 
 def test_a_page_that_no_visitor_saw_is_not_noted(shop):

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from trodden.verdicts.classes import Classes
-from trodden.verdicts.evidence import CROWD, PERSON, Evidence, Scale, expected_clicks
+from trodden.verdicts.evidence import CROWD, PERSON, SMALL_CROWD, Evidence, Scale, expected_clicks
 from trodden.verdicts.judge import Judge
 
 
@@ -51,6 +51,8 @@ def test_impossible_classes_are_refused(side):
         (PERSON, 0, 3, None),
         (PERSON, 0, 20, "red"),
         (PERSON, 1, 20, None),
+        (SMALL_CROWD, 3, 4, "green"),
+        (SMALL_CROWD, 40, 2000, "green"),
         (CROWD, 3, 4, None),
         (CROWD, 40, 2000, "green"),
         (CROWD, 0, 2000, "red"),
@@ -62,8 +64,8 @@ def test_combined_scales_with_the_source(scale, clicks, views, color, expected):
     assert Judge(scale=scale)(Evidence(views, clicks, expected=expected)).color == color
 
 
-def test_a_small_site_is_judged_like_a_person_and_a_busy_one_like_a_crowd():
-    assert Scale.of_crowd(0) == Scale.of_crowd(500) == PERSON
+def test_a_busier_site_must_show_more():
+    assert Scale.of_crowd(0) == Scale.of_crowd(500) == SMALL_CROWD
     assert Scale.of_crowd(10**9) == CROWD
     assert PERSON.follow_clicks < Scale.of_crowd(5000).follow_clicks < CROWD.follow_clicks
 

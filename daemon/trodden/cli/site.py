@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from trodden.cli.output import print_table, printable, progress
+from trodden.cli.output import counted, print_table, printable, progress
 
 if TYPE_CHECKING:
     from trodden.sites.analysis.stored import Analysis, Page
@@ -84,7 +84,7 @@ def import_(
         totals = {"lines": tally.lines, "views": tally.views, "skipped": skipped}
         click.echo(json.dumps(totals | {"samples": tally.samples, "warnings": tally.warnings}))
     else:
-        click.echo(f"{tally.lines:,} lines gave {tally.views:,} new page views by people.")
+        click.echo(f"{counted(tally.lines, 'line')} gave {counted(tally.views, 'new page view')}.")
         for reason, count in tally.skipped.most_common():
             click.echo(f"{count:>12,}  {reason}: {REASONS[reason]}")
             if sample := tally.samples[reason]:
@@ -111,7 +111,9 @@ def crawl(address: str, source: Path | None, max_pages: int, delay: float | None
             learned = read_links(address, source, advance)
         else:
             learned = crawl_links(address, max_pages=max_pages, delay=delay, advance=advance)
-    click.echo(f"{learned.links:,} links are known, and {learned.pages:,} pages have been read.")
+    click.echo(
+        f"Trodden knows {counted(learned.links, 'link')} on {counted(learned.pages, 'page')}."
+    )
     _warn(learned.warnings)
 
 

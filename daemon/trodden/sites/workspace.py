@@ -53,9 +53,10 @@ def put(duck: Duck, name: str, **columns: NDArray[Any]) -> None:
     duck.register(name, {key: np.ascontiguousarray(array) for key, array in columns.items()})
 
 
-def fetch(duck: Duck, query: str) -> Columns:
+def fetch(duck: Duck, query: str, *parameters: object) -> Columns:
     """A query's columns, none of which may hold NULL."""
-    return {name: np.asarray(column) for name, column in duck.execute(query).fetchnumpy().items()}
+    columns = duck.execute(query, parameters).fetchnumpy()
+    return {name: np.asarray(column) for name, column in columns.items()}
 
 
 @contextmanager

@@ -45,13 +45,14 @@ class Scale(NamedTuple):
 
     @classmethod
     def of_crowd(cls, clicks: int) -> Self:
-        """A site with few clicks is judged like one person; a busy one must show more."""
+        """A site with few clicks is judged much like one person; a busy one must show more."""
         size = min(1, math.log(max(1, clicks / _FEW_CLICKS), _MANY_CLICKS / _FEW_CLICKS))
-        ends = zip(PERSON, CROWD, strict=True)
+        ends = zip(SMALL_CROWD, CROWD, strict=True)
         return cls(*(small ** (1 - size) * large**size for small, large in ends))
 
 
 PERSON = Scale(follow_clicks=3, sure_clicks=3, follow_share=0.05, ignored_views=20)
+SMALL_CROWD = PERSON._replace(follow_share=0.01)
 CROWD = Scale(follow_clicks=7.1, sure_clicks=14, follow_share=0.001, ignored_views=500)
 _FEW_CLICKS = 500
 _MANY_CLICKS = 50_000

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from trodden.mining.rules import LongerRules, PairScore, score_pair
+from trodden.mining.rules import NO_LONGER_RULES, LongerRules, PairScore, score_pair
 from trodden.sites.analysis.records import Record, Records, Rules, Together, View, Way
 from trodden.sites.analysis.stored import AT_HOME, Analysis, Page
 from trodden.sites.reviews import reviews_on
@@ -49,9 +49,12 @@ class Outlook:
         settings = self.analysis.site.settings
         if min(counts) < settings.min_support:
             return PairScore(None, None, 0)
-        together = self.together.get(target.id).sessions
-        is_frequent = together >= settings.min_support
-        longer = LongerRules(*self._rules.get(target.id)[1:]) if is_frequent else LongerRules()
+        pair = self.together.get(target.id)
+        together = pair.sessions if pair else 0
+        # Otherwise the link is newer than the analysis, and its rule must wait for the next.
+        linked &= bool(pair) or self.analysis.summary.has_all_pairs
+        rules = self._rules.get(target.id) if together >= settings.min_support else None
+        longer = LongerRules(*rules[1:]) if rules else NO_LONGER_RULES
         sessions = self.analysis.summary.sessions
         return score_pair(
             *counts, together, sessions, linked=linked, longer=longer, thresholds=settings

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trodden.mining.miner import mine
-from trodden.mining.results import Mined
+from trodden.mining.results import Pairs
 from trodden.mining.sessions import Sessions
 from trodden.sites.analysis import traffic
 from trodden.sites.analysis.homes import find_homes
@@ -25,6 +25,7 @@ from trodden.sites.store import Numbering, Site
 from trodden.sites.workspace import Duck, fetch, put, workspace
 from trodden.storage.database import Database
 
+_MAX_KEPT_PAIRS = 3_000_000
 _LINKS = """
     CREATE TABLE viewed AS SELECT page AS id, count(*) AS views FROM views GROUP BY page;
     CREATE TABLE listed AS
@@ -38,7 +39,7 @@ _LINKS = """
         SELECT source, target, false FROM ways ANTI JOIN listed USING (source)
         WHERE referred > 0 AND source IN (SELECT id FROM viewed)
     )
-    SELECT target, listed, coalesce(clicks, 0) AS clicks, coalesce(views, 0) AS views,
+    SELECT source, target, listed, coalesce(clicks, 0) AS clicks, coalesce(views, 0) AS views,
         avg(coalesce(clicks, 0)) OVER (PARTITION BY source) AS fair_share
     FROM known LEFT JOIN ways USING (source, target) LEFT JOIN viewed ON id = source
 """
@@ -97,19 +98,22 @@ def analyze_requests(site: Site, duck: Duck, addresses: Numbering, tally: Tally)
     """Replace the derived tables, from the table `requests`."""
     db = site.db
     sessions, has_referers = _trace(site, duck, addresses, tally)
-    mined = mine(sessions, site.settings, rare_pairs=True)
     _put_listings(db, duck)
     duck.execute(_LINKS)
+    links = np.column_stack(list(fetch(duck, "SELECT source, target FROM links").values()))
+    all_pairs = _most_pairs(sessions, site.settings.min_support) <= _MAX_KEPT_PAIRS
+    mined = mine(sessions, site.settings, links=links, rare_pairs=all_pairs)
 
     for table in ("summary", "pages", "records", "dead_ends"):
         db.execute(f"DELETE FROM {table}")
     for table, query in (("pages", _PAGES), ("dead_ends", traffic.DEAD_ENDS)):
         places = ", ".join("?" * len(duck.execute(query).description))
         db.executemany(f"INSERT INTO {table} VALUES ({places})", duck.fetchall())
-    _store_records(db, duck, mined)
+    _store(db, Together, _together(mined.pairs, links[:0] if all_pairs else links))
+    _store_records(db, duck, mined.pairs)
     summary = Summary(*duck.execute(_TOTALS).fetchall()[0])
     summary.sessions, summary.notice = mined.sessions, mined.notice
-    summary.has_referers = has_referers
+    summary.has_referers, summary.has_all_pairs = has_referers, all_pairs
     db.execute("INSERT INTO summary VALUES (?)", [msgspec.json.encode(summary).decode()])
     return summary
 
@@ -124,6 +128,13 @@ def _trace(
     return traffic.sessions_to_mine(duck, max(homes, default=0)), has_referers
 
 
+def _most_pairs(sessions: Sessions[int], min_support: int) -> int:
+    """A bound on how many pairs of frequent pages share a session."""
+    frequent = int((np.bincount(sessions.pages) >= min_support).sum())
+    lengths = np.diff(sessions.offsets)
+    return min(frequent**2, int((lengths * (lengths - 1)).sum())) // 2
+
+
 def _put_listings(db: Database, duck: Duck) -> None:
     def numbers(query: str) -> NDArray[np.int32]:
         return np.fromiter(chain.from_iterable(db.execute(query)), np.int32)
@@ -134,9 +145,15 @@ def _put_listings(db: Database, duck: Duck) -> None:
     put(duck, "listed_addresses", id=listed)
 
 
-def _store_records(db: Database, duck: Duck, mined: Mined) -> None:
-    pairs = mined.pairs
-    _store(db, Together, [pairs.source, pairs.target, pairs.together])
+def _together(pairs: Pairs, links: NDArray[np.int32]) -> list[NDArray[np.int32]]:
+    """The pairs' counts, with a 0 for each of `links` whose pages share no session."""
+    more = (*links.T, np.zeros(len(links), np.int32))
+    source, target, count = map(np.concatenate, zip(pairs[:3], more, strict=True))
+    _, first = np.unique(source.astype(np.int64) << 32 | target, return_index=True)
+    return [source[first], target[first], count[first]]
+
+
+def _store_records(db: Database, duck: Duck, pairs: Pairs) -> None:
     ruled = pairs.positive_count + pairs.negative_count > 0
     _store(db, Rules, [column[ruled] for column in (pairs.source, pairs.target, *pairs[3:])])
     ways = f"SELECT source, {', '.join(Way._fields)} FROM ways ORDER BY source, target"

@@ -25,17 +25,17 @@ class Way(NamedTuple):
 
 class Together(NamedTuple):
     target: int
-    sessions: int = 0
+    sessions: int
 
 
 class Rules(NamedTuple):
     """The miner's `LongerRules`."""
 
     target: int
-    positive_sum: float = 0
-    positive_count: int = 0
-    negative_sum: float = 0
-    negative_count: int = 0
+    positive_sum: float
+    positive_count: int
+    negative_sum: float
+    negative_count: int
 
 
 class View(NamedTuple):
@@ -67,12 +67,11 @@ class Records(Generic[Record]):
         """How many records come before a key."""
         return bisect_left(self._offsets, (key,), key=self._unpack)
 
-    def get(self, key: int) -> Record:
-        """The record of a key, or a blank one."""
+    def get(self, key: int) -> Record | None:
         place = self.before(key)
         if place < len(self) and (fields := self._unpack(self._offsets[place]))[0] == key:
             return self._kind._make(fields)
-        return self._kind(key)
+        return None
 
     def _unpack(self, offset: int) -> tuple[Any, ...]:
         return self._struct.unpack_from(self._packed, offset)

@@ -23,6 +23,8 @@ class Summary(msgspec.Struct):
     sessions: int = 0
     """Those that rules were mined from."""
     has_referers: bool = False
+    has_all_pairs: bool = True
+    """A huge site keeps the count of a rare pair only if it knows a link between the two."""
     notice: str | None = None
 
     @property

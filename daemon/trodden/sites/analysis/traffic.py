@@ -50,7 +50,7 @@ _TRAFFIC = f"""
         FROM arrivals AS earlier
         JOIN arrivals AS later ON later.session = earlier.session
             AND later.rowid > earlier.rowid AND later.rowid <= earlier.rowid + {MAX_TRIP_PAGES}
-            AND later.source != earlier.page
+            AND later.source != earlier.page AND earlier.source != later.page
         GROUP BY ALL HAVING trips > 1
     )
     SELECT source, target, coalesce(COLUMNS(* EXCLUDE (source, target)), 0)::UINTEGER

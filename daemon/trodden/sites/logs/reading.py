@@ -80,7 +80,7 @@ def _untried(lines: list[str], chunk: Chunk, tried: list[Layout]) -> Layout | No
 
 
 def _batch(layout: Layout, lines: str) -> str:
-    """Most lines are assets, of which only the client matters."""
+    """Most lines are assets, of which only the client matters. `asset` is NULL if `unread`."""
     return f"""
         CREATE OR REPLACE TEMP TABLE batch AS
         WITH escaped AS (
@@ -92,20 +92,21 @@ def _batch(layout: Layout, lines: str) -> str:
         ), sorted AS (
             SELECT *, regexp_matches(request, {quoted(_ASSET)}) AS asset FROM requested
         ), fields AS (
-            SELECT line, fits, request, asset, nullif({layout.client}, '') AS client,
+            SELECT line, fits, request, asset, {layout.client} AS client,
                 if(asset, NULL, try_cast({layout.status} AS SMALLINT)) AS status,
                 if(asset, NULL, {layout.time}) AS time,
                 if(asset, NULL, {layout.host})::VARCHAR AS host,
                 if(asset, NULL, {layout.referer})::VARCHAR AS referer,
                 if(asset, NULL, {layout.agent})::VARCHAR AS agent
             FROM sorted
-        )
-        SELECT * EXCLUDE (line, fits), if(
-            fits AND client IS NOT NULL AND (asset OR (
+        ), checked AS (
+            SELECT *, fits AND client != '' AND (asset OR (
                 status IS NOT NULL AND time BETWEEN {_EARLIEST} AND {_LATEST}
                 AND regexp_matches(request, '^[A-Z]+ [^ ]')
-            )),
-            NULL, line
-        ) AS unread
-        FROM fields
+            )) AS readable
+            FROM fields
+        )
+        SELECT client, request, status, time, host, referer, agent,
+            if(readable, asset, NULL) AS asset, if(readable, NULL, line) AS unread
+        FROM checked
     """

@@ -24,19 +24,22 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 _NOT_FOUND = (404, 410)
 _PARTIAL = 206
 _ROWS = """
-    SELECT rowid, status, floor(time)::BIGINT AS time, starts_with(request, 'GET ') AS get,
+    SELECT rowid, status, floor(time)::UINTEGER AS time, starts_with(request, 'GET ') AS get,
         hash(client) AS client, hash(host) AS host, hash(agent) AS agent,
         hash(request) AS request, hash(referer) AS referer
-    FROM batch WHERE unread IS NULL AND NOT asset
+    FROM batch WHERE asset = false
 """
-# A client may come with a port, or as the first of a list.
+# A client may come as the first of a list, or with a port.
 _CLIENTS = r"""
-    SELECT hash(client) AS hash, asset, (
-        '0x' || sha256('{key}' || regexp_replace(
-            split_part(client, ',', 1), '^(\d+\.\d+\.\d+\.\d+):\d+$|^\[(.*)\]:\d+$', '\1\2'
-        ))[:16]
-    )::UBIGINT AS keyed
-    FROM (SELECT client, bool_or(asset) AS asset FROM batch WHERE unread IS NULL GROUP BY 1)
+    SELECT hash(client) AS hash, assets, ('0x' || left(sha256(? || CASE
+        WHEN contains(client, ',') OR contains(client, ']')
+            OR (contains(client, '.') AND contains(client, ':'))
+        THEN regexp_replace(client, '^(?:([\d.]{7,}):\d+|\[(.*?)\]:\d+|([^,]*)).*', '\1\2\3')
+        ELSE client
+    END), 16))::UBIGINT AS keyed
+    FROM (
+        SELECT client, count(*) FILTER (asset) AS assets FROM batch WHERE asset NOT NULL GROUP BY 1
+    )
     ORDER BY 1
 """
 
@@ -80,10 +83,10 @@ class _Batch:
 
 def sort_batch(duck: Duck, meanings: Meanings, key: str, reading: Reading) -> None:
     """Account for each line of the table `batch` that its format could read."""
-    assets = "SELECT count(*), first(request) FROM batch WHERE unread IS NULL AND asset"
-    reading.tally.skip("asset", *duck.execute(assets).fetchall()[0])
-    clients = fetch(duck, _CLIENTS.format(key=key))
-    reading.asset_clients.append(clients["keyed"][clients["asset"]])
+    clients = fetch(duck, _CLIENTS, key)
+    reading.asset_clients.append(clients["keyed"][clients["assets"] > 0])
+    for (sample,) in duck.execute("SELECT request FROM batch WHERE asset LIMIT 1").fetchall():
+        reading.tally.skip("asset", int(clients["assets"].sum()), sample)
 
     batch = _Batch(duck, reading.tally)
     status = batch.rows["status"]

@@ -86,23 +86,15 @@ class Findings:
         return sorted(uses, key=lambda use: -use.usage.clicks)
 
     def never_visited(self) -> list[Page]:
-        return [
-            page
-            for page in self._pages
-            if not (page.views or page.clicks_in)
-            and self._statuses.get(page.id, 200 if page.linked_from else None) == 200
-        ]
+        unseen = (page for page in self._html_pages() if not (page.views or page.clicks_in))
+        return sorted(unseen, key=lambda page: -page.linked_from)
 
     def orphans(self) -> list[Page]:
         if not self._analysis.summary.is_crawled:
             return []
         home = self._analysis.page_at("/")
-        return [
-            page
-            for page in self._pages
-            if self._statuses.get(page.id) == 200
-            and not (page.linked_from or page.clicks_in or page == home)
-        ]
+        pages = self._html_pages()
+        return [page for page in pages if not (page.linked_from or page.clicks_in or page == home)]
 
     def broken(self) -> list[Broken]:
         """By a crawl, or by the clicks that the logs show to have ended in "not found"."""
@@ -140,6 +132,16 @@ class Findings:
             for page, cells in rows.items()
         ]
         return {"addresses": list(addresses), "verdicts": list(verdicts), "pages": pages}
+
+    def _html_pages(self) -> list[Page]:
+        """Those that were listed, and those that are linked to and not known to be otherwise."""
+        query = "SELECT home FROM listings JOIN pages ON id = address WHERE first_listed NOT NULL"
+        listed = {home for (home,) in self._analysis.db.execute(query)}
+        return [
+            page
+            for page in self._pages
+            if page.id in listed or (page.linked_from and page.id not in self._statuses)
+        ]
 
     @staticmethod
     def _use(link: KnownLink, verdict: Verdict) -> Use:
