@@ -7,6 +7,7 @@ from typing import Any
 import llvmlite.binding as llvm
 import numba
 from numba import extending, types
+from numba.core import registry
 
 from trodden.mining import rules
 from trodden.mining.kernel import layout, pairs, scoring, sets
@@ -32,6 +33,13 @@ def compile_function(
     module.link_in(llvm.parse_assembly("\n".join(missing)))
     code: bytes = machine.emit_object(module)
     return code
+
+
+def size_in_memory(arguments: Any) -> int:
+    """The bytes that Numba expects for these arguments."""
+    context: Any = registry.cpu_target.target_context
+    size: int = context.get_abi_sizeof(context.get_data_type(numba.typeof(arguments)))  # type: ignore[no-untyped-call]
+    return size
 
 
 def _count_bits(context: object, word: types.Integer) -> tuple[object, Callable[..., object]]:

@@ -17,6 +17,7 @@ import llvmlite
 import llvmlite.binding as llvm
 import numpy as np
 
+from trodden.errors import TroddenError
 from trodden.folders import cache_folder, replace_file
 
 P = ParamSpec("P")
@@ -60,8 +61,10 @@ def _load(name: str, function: Callable[..., int], arguments: Any) -> Callable[[
     stored = path.read_bytes() if path.exists() else b""
     code = stored[16:]
     if stored[:16] != _digest(code):  # running a damaged file would crash the process
-        from trodden.mining.compiler import compile_function
+        from trodden.mining.compiler import compile_function, size_in_memory
 
+        if size_in_memory(arguments) != sum(len(packed) for _, packed in _fields(arguments)):
+            raise TroddenError("This Numba lays out arrays in a new way. Upgrade Trodden.")
         code = compile_function(function, arguments, symbol, _machine())
         replace_file(path, _digest(code) + code)
     engine = _engine()
