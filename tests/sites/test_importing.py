@@ -28,7 +28,7 @@ def test_every_line_is_a_view_or_has_a_reason(owner):
         line("/old", status=301, client=2),
         line("/gone", status=404),
         line("/", status=500),
-        "",
+        "# rotated",
         "nonsense",
     ]
     reply = json.loads(trodden("site", "import", SITE, owner.write(lines), "--json").stdout)

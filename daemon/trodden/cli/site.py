@@ -87,7 +87,7 @@ def import_(
         click.echo(f"{counted(tally.lines, 'line')} gave {counted(tally.views, 'new page view')}.")
         for reason, count in tally.skipped.most_common():
             click.echo(f"{count:>12,}  {reason}: {REASONS[reason]}")
-            if sample := tally.samples[reason]:
+            if sample := tally.samples.get(reason):
                 click.secho(f"{'':14}e.g. {printable(sample)}", dim=True)
     _warn(tally.warnings)
 

@@ -128,7 +128,7 @@ def _unreadable(log: LogFile, tally: Tally) -> TroddenError:
 def _withdraw_duplicates(duck: Duck, tally: Tally) -> None:
     views = f"SELECT count(*) FROM requests WHERE new AND kind = {Kind.VIEW}"
     ((new,),) = duck.execute(views).fetchall()
-    tally.withdraw("duplicate", tally.views - new, "")
+    tally.withdraw("duplicate", tally.views - new)
 
 
 def _proxy_warning(duck: Duck) -> list[str]:

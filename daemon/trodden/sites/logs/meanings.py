@@ -49,13 +49,18 @@ class Meanings:
             if self.host(host):
                 return OTHER_SITE
             target = f"/{target}"
-        if (address := self._scope.address(self._scope.url + target)) is None:
+        if (address := self._address(self._scope.url + target)) is None:
             return UNREADABLE
         return ROBOTS_TXT if address == "/robots.txt" else self.addresses[address]
 
     def _referer(self, referer: str) -> int:
-        address = self._scope.address(_unescaped(referer))
+        address = self._address(_unescaped(referer))
         return self.addresses[address] if address else ELSEWHERE
+
+    def _address(self, url: str) -> str | None:
+        """Most are written just as they are stored, and a large site has too many to remember."""
+        plain = url.removeprefix(self._scope.url)
+        return plain if plain != url and plain in self.addresses else self._scope.address(url)
 
 
 def _unescaped(url: str) -> str:

@@ -35,12 +35,13 @@ class Tally:
     def readable(self) -> int:
         return self.lines - self.skipped["malformed"] - self.skipped["comment"]
 
-    def skip(self, reason: str, count: int, sample: str) -> None:
+    def skip(self, reason: str, count: int, sample: str | None) -> None:
         if count:
             self.skipped[reason] += count
+        if count and sample:
             self.samples.setdefault(reason, sample[:_SAMPLE_LENGTH])
 
-    def withdraw(self, reason: str, count: int, sample: str) -> None:
+    def withdraw(self, reason: str, count: int, sample: str | None = None) -> None:
         """Skip lines that looked like views until they were seen beside the others."""
         self.views -= count
         self.skip(reason, count, sample)
@@ -48,4 +49,4 @@ class Tally:
     def add(self, other: "Tally") -> None:
         self.views += other.views
         for reason, count in other.skipped.items():
-            self.skip(reason, count, other.samples[reason])
+            self.skip(reason, count, other.samples.get(reason))
