@@ -36,7 +36,7 @@ export function nameOf(anchor) {
 /** @param {HTMLAnchorElement} anchor @returns {Box[]} a box for each line that is on screen */
 export function boxesOf(anchor) {
   if (!anchor.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return [];
-  let rectangles = [...anchor.getClientRects()];
+  let rectangles = byLine(anchor.getClientRects());
   // An inline link around a picture is only as tall as a line of text.
   const picture = anchor.querySelector("img, svg, video")?.getBoundingClientRect();
   if (picture && rectangles.every(({ height }) => height < picture.height)) {
@@ -48,6 +48,27 @@ export function boxesOf(anchor) {
     .filter((r) => r.width > 1 && r.height > 1)
     .filter((r) => r.right > 0 && r.bottom > 0 && r.left < right && r.top < bottom)
     .map(({ x, y, width, height }) => ({ href, x, y, width, height }));
+}
+
+/** Markup inside a link can split one line into several rectangles. @param {DOMRectList} pieces */
+function byLine(pieces) {
+  /** @type {DOMRect[]} */
+  const lines = [];
+  for (const piece of pieces) {
+    const last = lines.at(-1);
+    const middle = piece.top + piece.height / 2;
+    if (!last || middle < last.top || middle > last.bottom) {
+      lines.push(piece);
+      continue;
+    }
+    const [x, y] = [Math.min(last.left, piece.left), Math.min(last.top, piece.top)];
+    const [right, bottom] = [
+      Math.max(last.right, piece.right),
+      Math.max(last.bottom, piece.bottom),
+    ];
+    lines[lines.length - 1] = new DOMRect(x, y, right - x, bottom - y);
+  }
+  return lines;
 }
 
 /**

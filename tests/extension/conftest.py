@@ -1,14 +1,21 @@
 """A file's tests share one browser of each family. Each test has a site of its own."""
 
+import io
+import json
 import time
+from contextlib import closing
 
 import pytest
 
 from support.drivers import FAMILIES, open_browser
-from support.programs import Host, exported, trodden
+from support.histories import DAY, remember
+from support.programs import trodden
 from support.website import Website
+from trodden.folders import data_folder
+from trodden.history.exporting import export_visits
+from trodden.history.records import Visit
+from trodden.history.schema import open_history
 
-DAY = 24 * 3600
 AGENT = "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0"
 
 
@@ -20,15 +27,22 @@ def shared_browser(request, tmp_path_factory):
 
 
 @pytest.fixture
-def browser(shared_browser, home, monkeypatch):
+def shared_history(shared_browser, home, monkeypatch):
+    """Spares a restart of the host, for tests that other sites' visits cannot disturb."""
     monkeypatch.setenv("TRODDEN_HOME", str(shared_browser.home))
+
+
+@pytest.fixture
+def browser(shared_browser, home):
+    # A new tab has no past, and its Link Analyzer is off.
+    driver = shared_browser.driver
+    driver.switch_to.window(driver.window_handles[0])
+    driver.switch_to.new_window("tab")
+    shared_browser.tab = driver.current_window_handle
     shared_browser.close_other_tabs()
-    yield shared_browser
-    # A new tab has no history, and its Link Analyzer is off.
-    shared_browser.driver.switch_to.window(shared_browser.driver.window_handles[0])
-    shared_browser.driver.switch_to.new_window("tab")
-    shared_browser.tab = shared_browser.driver.current_window_handle
-    (shared_browser.home / "settings.toml").unlink(missing_ok=True)
+    if data_folder() != shared_browser.home:
+        shared_browser.move_to(home)
+    return shared_browser
 
 
 @pytest.fixture
@@ -42,13 +56,14 @@ def rehearse(site):
     """Give the history a daily walk along some of the site's paths."""
 
     def walk(*paths, days=25, titles=None):
-        with Host() as host:
-            for day in range(days, 0, -1):
-                start, parent = time.time() - day * DAY, None
-                for step, path in enumerate(paths):
-                    title = (titles or {}).get(path, f"Page {path}")
-                    host.visit(site.url(path), start + 30 * step, parent, title)
-                    parent = site.url(path)
+        visits, now = [], time.time()
+        for day in range(days, 0, -1):
+            for step, path in enumerate(paths):
+                title = (titles or {}).get(path, f"Page {path}")
+                parent = site.url(paths[step - 1]) if step else None
+                visits.append(Visit(site.url(path), now - day * DAY + 30 * step, title, parent))
+        with closing(open_history()) as db:
+            remember(db, visits)
 
     return walk
 
@@ -81,11 +96,13 @@ def trail(site):
     """The site's recorded visits in order, each as `/page` or `/parent > /page`."""
 
     def recorded():
-        visits = [visit for visit in exported() if site.name in visit["url"]]
+        with closing(open_history()) as db:
+            export_visits(db, lines := io.BytesIO(), lambda *_: None)
+        visits = map(json.loads, lines.getvalue().splitlines())
         return [
             " > ".join(filter(None, [visit.get("from"), visit["url"]])).replace(site.url(""), "")
             for visit in visits
-            if not visit.get("hop")
+            if site.name in visit["url"] and not visit.get("hop")
         ]
 
     return recorded

@@ -6,6 +6,8 @@ from selenium.webdriver import ActionChains, Keys
 from support.drivers import eventually, ink_in, until
 from support.website import links
 
+pytestmark = pytest.mark.usefixtures("shared_history")
+
 USED, UNUSED = "[href='/used']", "[href='/unused']"
 BOTH = {USED: "green", UNUSED: "red"}
 PAIR = links("/used", "/unused")

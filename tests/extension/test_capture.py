@@ -7,6 +7,8 @@ from support.drivers import eventually, until
 from support.programs import exported, files_holding
 from support.website import links
 
+pytestmark = pytest.mark.usefixtures("shared_history")
+
 APP = """<button onclick="history.pushState(0, '', '/app/inbox');
     setTimeout(() => document.title = 'Inbox', 50)">Inbox</button>
 <button onclick="history.replaceState(0, '', '?scrolled=300')">Scroll</button>"""

@@ -92,7 +92,6 @@ def test_settings_are_saved(browser):
     assert [saved[key] for key in ("cards", "no_cards_on", "never_suggest")] == [
         *("quiet", [], ["ads.example"])
     ]
-    browser.ask("pause", paused=False)
 
 
 def test_excluding_offers_to_erase_and_names_a_bad_pattern(browser, site, rehearse, trail):
@@ -162,7 +161,6 @@ def test_a_member_previews_shares_unshares_and_leaves(browser, site, rehearse, t
         browser.await_text("Join a team")
 
 
-# Last, because a history that was all forgotten refuses the back-dated visits of other tests.
 def test_a_period_a_site_and_everything_are_forgotten(browser, site, rehearse, trail):
     def confirm_until(recorded, expected):
         browser.press("Forget", within="dialog")

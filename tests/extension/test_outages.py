@@ -50,12 +50,10 @@ class Launcher:
 @pytest.fixture
 def launcher(browser):
     launcher = Launcher(browser)
-    browser.dashboard("sites")
-    browser.stop_background()  # its host ends with it, and the next is started by our script
-    until(lambda: browser.ask("status") and launcher.pid_file.exists())
-    yield launcher
-    browser.connect_host()
-    launcher.pid_file.unlink()
+    launcher.pid_file.unlink(missing_ok=True)
+    browser.restart_host()
+    until(launcher.pid_file.exists)
+    return launcher
 
 
 def waiting(browser):

@@ -6,7 +6,7 @@ from support.drivers import eventually, until
 from support.programs import Host, trodden
 from support.website import MARKUP, links
 
-OPEN_PAGES = "return (await chrome.tabs.query({url: 'http://*/*'})).map(({url}) => url)"
+OPEN_PAGES = "return (await chrome.tabs.query({url: 'http://*/*'})).map(({url}) => url ?? '')"
 
 
 def setting(name):
@@ -31,8 +31,8 @@ def test_a_blank_tab_offers_where_to_pick_up_and_opens_a_group(browser, site, re
         browser.find(".paths")
     with browser.popup():
         browser.await_text("Page /mail", "[aria-label='Pick up where you left off']")
-        browser.press("Open all", within=f".group:has([href='{site.url('/mail')}'])")
-        until(lambda: set(browser.run(OPEN_PAGES)) >= {site.url(path) for path in paths})
+        browser.press("Open all")
+        eventually(lambda: sorted(browser.run(OPEN_PAGES)), [site.url(path) for path in paths])
 
 
 def test_the_start_up_badge_points_to_where_to_pick_up_once(browser, site, rehearse):

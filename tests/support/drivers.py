@@ -7,54 +7,25 @@ with open_browser("firefox", tmp_path / "browser", home) as browser:
     browser.await_marks({"a[href='/used']": "green"})
 """
 
-import io
 import json
 import os
 import shutil
-import time
 from collections import Counter
 from contextlib import contextmanager, suppress
 from unittest import mock
 
-from PIL import Image
 from selenium import webdriver
-from selenium.common import NoSuchWindowException, WebDriverException
+from selenium.common import NoSuchWindowException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 
+from support.steering import Steering, eventually, until
 from trodden.browsers.extension import bundled_folder
 from trodden.browsers.launcher import write_launcher
 from trodden.browsers.registration import extension_id, write_manifest
 
 FAMILIES = ["chromium", "firefox"]
-PATIENCE = 30
 INKS = {"green": (0x16, 0x99, 0x4E), "amber": (0xD9, 0x86, 0x00), "red": (0xE0, 0x38, 0x3B)}
-
-
-def until(condition, patience=PATIENCE):
-    """Wait for a function to return something true, and return that."""
-    deadline = time.monotonic() + patience
-    while True:
-        try:
-            if result := condition():
-                return result
-            failure = AssertionError(f"still {result!r} after {patience} s")
-        except (AssertionError, WebDriverException) as error:  # pages change under the driver
-            failure = error
-        if time.monotonic() > deadline:
-            raise failure
-        time.sleep(0.05)
-
-
-def eventually(value, expected):
-    """Wait for a function to return what is expected, and show what it returned if it does not."""
-
-    def matches():
-        actual = value()
-        assert actual == expected, f"{actual!r} != {expected!r}"
-        return True
-
-    until(matches)
 
 
 def open_browser(family, folder, home, **options):
@@ -72,7 +43,7 @@ def _program(*names):
     return found
 
 
-class Browser:
+class Browser(Steering):
     def __init__(self, folder, home, profile=None, extension=True, host=True, dark=False, scale=1):
         self.folder, self.home, self.profile = folder, home, profile or folder / "profile"
         self.downloads = folder / "Downloads"
@@ -108,77 +79,26 @@ class Browser:
             self.manifest = write_manifest(self._hosts_folder(), self.family)
             return write_launcher()
 
+    def move_to(self, home):
+        """Carry on with another TRODDEN_HOME, unpaused."""
+        self.home = home
+        self.connect_host()
+        self.restart_host()
+        self.ask("pause", paused=False)
+        self.go("about:blank")
+
+    def restart_host(self):
+        """The host ends with the background script, which is made to forget its state too."""
+        self.dashboard("history")
+        until(lambda: self.texts("[aria-busy=false]"))
+        self.run("await chrome.storage.session.clear()")
+        self.stop_background()
+        until(lambda: "visits" in self.ask("status"))
+
     def _await_extension(self):
         until(lambda: self.dashboard("sites") or self.texts("nav a"))
         self.ask("status")
         self.go("about:blank")
-
-    # Pages
-
-    def go(self, url):
-        self.driver.get(url)
-
-    def run(self, script, *arguments):
-        """Run the body of an async function, whose arguments are `args`, and return its result."""
-        return self.driver.execute_script(
-            f"return (async (...args) => {{ {script} }})(...arguments)", *arguments
-        )
-
-    def find(self, selector):
-        return until(lambda: self.driver.find_element(By.CSS_SELECTOR, selector))
-
-    def texts(self, selector):
-        script = "return [...document.querySelectorAll(args[0])].map((e) => e.innerText)"
-        return self.run(script, selector)
-
-    def await_text(self, text, selector="body"):
-        def shown():
-            texts = self.texts(selector)
-            assert any(text in one for one in texts), f"{text!r} is not in {texts!r}"
-            return True
-
-        until(shown)
-
-    def click(self, selector):
-        until(lambda: self.find(selector).click() or True)
-
-    def follow(self, href, arrives_at=None):
-        """Click the link written as `href`, and wait for the page."""
-        link = self.find(f'a[href="{href}"]')
-        expected = arrives_at or link.get_attribute("href")
-        link.click()
-        eventually(
-            lambda: self.run("return [location.href, document.readyState]"), [expected, "complete"]
-        )
-
-    def press(self, label, within="body"):
-        """Click the button, link or switch whose text or label starts so."""
-        script = """return [...document.querySelectorAll(args[1] + " :is(button, a, label)")].find(
-            (e) => !e.disabled && (e.ariaLabel ?? e.innerText).trim().startsWith(args[0]))"""
-
-        def pressed():
-            control = self.run(script, label, within)
-            assert control, f"no {label!r} in {self.texts(within)!r}"
-            self.run("args[0].focus()", control)  # some controls show only on hover or focus
-            try:
-                control.click()
-            except WebDriverException as error:  # a frame's own button may remove the frame
-                if not any(word in error.msg for word in ("detached", "discarded")):
-                    raise
-            return True
-
-        until(pressed)
-
-    def type(self, label, text):
-        """Write in the field with this label, and press Enter."""
-        field = self.find(f'input[aria-label="{label}"]')
-        field.clear()
-        field.send_keys(text, Keys.ENTER)
-
-    def screenshot(self):
-        return Image.open(io.BytesIO(self.driver.get_screenshot_as_png())).convert("RGB")
-
-    # The extension
 
     def dashboard(self, view):
         self.go("about:blank")
