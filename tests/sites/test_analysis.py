@@ -32,7 +32,7 @@ def test_pr_and_nr_are_those_worked_out_from_the_definitions(owner):
         ("/c", "/b"): (pytest.approx(0.785714, abs=1e-6), None),
     }
     assert owner.colors("rules")["/a", "/e"] == "red"
-    assert new_links("rules")[0] == ("/e", "/d")
+    assert new_links("rules")[:3] == [("/e", "/b"), ("/e", "/d"), ("/d", "/b")]
 
 
 def test_links_are_followed_overlooked_or_left_alone(owner):
