@@ -12,7 +12,7 @@ from support.programs import Host, trodden
 from trodden.sites import overlay
 from trodden.sites.configuring import Choices, configure, export_choices, restore_choices
 from trodden.sites.links.learning import read_links
-from trodden.sites.store import changing_site, remove_site
+from trodden.sites.store import changing_site, remove_site, site_files
 
 NOW = START + 30 * DAY
 
@@ -84,6 +84,14 @@ def test_the_overlay_answers_while_an_import_holds_the_site(shop):
 def test_an_alias_shows_the_same_site(shop):
     configure(SITE, ["aliases=staging.test"])
     assert overlay.analyze("http://staging.test/", [], "rules", NOW)["views"] == 2000
+
+
+def test_a_damaged_site_troubles_no_other_and_can_be_removed(shop):
+    (path,) = site_files()
+    path.write_bytes(b"damaged" * 1000)
+    assert not overlay.has_logs("https://other.test/")
+    assert "damaged" in trodden("site", "links", SITE, succeeds=False).stderr
+    assert remove_site(SITE) == "shop.test"
 
 
 def test_answers_last_and_a_core_part_is_one_on_every_page(shop):

@@ -68,8 +68,9 @@ def site() -> None:
 def import_(
     address: str, logs: tuple[Path, ...], log_format: str | None, time_zone: str, as_json: bool
 ) -> None:
-    """Read access logs: files, folders, gzip, bzip2, zstd, or - for standard input.
+    """Read access logs.
 
+    A LOG is a file, a folder, or - for standard input: plain, gzip, bzip2 or zstd.
     Lines that were imported before are not counted again.
     """
     from trodden.sites.logs.importing import import_logs
@@ -103,7 +104,7 @@ def import_(
 @click.option("--max-pages", type=click.IntRange(1), default=10_000, show_default=True)
 @click.option("--delay", type=click.FloatRange(0), help="Seconds between requests.  [default: 0.2]")
 def crawl(address: str, source: Path | None, max_pages: int, delay: float | None) -> None:
-    """Learn the site's links, so that those which nobody uses can be named."""
+    """Learn the site's links, the unused ones included."""
     from trodden.sites.links.learning import crawl_links, read_links
 
     with progress("Reading links") as advance:
@@ -168,7 +169,7 @@ def suggest(
     until: date | None,
     form: str,
 ) -> None:
-    """List the best links to add, with words on the page that could carry them."""
+    """List links to add, with words that could carry them."""
     from trodden.sites.new_links import best_new_links
     from trodden.sites.periods import open_analysis
 
@@ -196,7 +197,7 @@ def suggest(
 )
 @_json
 def validate(address: str, split: date | None, used: int, as_json: bool) -> None:
-    """Judge links on the first part of the logs, and check that on the rest."""
+    """Check verdicts from earlier logs against later ones."""
     import msgspec
 
     from trodden.sites.validation import validate_site
@@ -235,7 +236,7 @@ def validate(address: str, split: date | None, used: int, as_json: bool) -> None
 def report(
     address: str, output: Path | None, method: "Method", since: date | None, until: date | None
 ) -> None:
-    """Write one HTML file: links to remove, move and add, and every page's verdicts."""
+    """Write an HTML report: what to remove, move and add."""
     from trodden.sites.periods import open_analysis
     from trodden.sites.report import render_report
 

@@ -2,8 +2,9 @@
 
 import secrets
 import shutil
+import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Literal
@@ -109,7 +110,7 @@ def site_holding(page: str) -> Iterator[Site | None]:
     """The site that a canonical address is on, by its own name or an alias."""
     name = site_of(page)
     if name not in _stored_names():
-        name = next((site.name for site in each_site() if name in site.scope.sites), name)
+        name = next((other for other in _stored_names() if name in _aliases(other)), name)
     with open_stored(name) as site:
         yield site
 
@@ -132,6 +133,14 @@ def open_stored(name: str) -> Iterator[Site | None]:
         # A first import that failed leaves the tables, but no row.
         row = db.execute("SELECT url, key, settings FROM site").fetchone()
         yield row and Site(db, *row)
+
+
+def _aliases(name: str) -> set[str]:
+    """A file that cannot be read must not trouble the pages of every other site."""
+    with suppress(sqlite3.DatabaseError, TroddenError), open_stored(name) as site:
+        if site:
+            return site.scope.sites
+    return set()
 
 
 def site_files() -> list[Path]:
