@@ -16,6 +16,8 @@ const MAX_CHARACTERS = 8_000_000;
 const MAX_URL_LENGTH = 8192;
 /** Looking again also finds links in late shadow roots, which no observer would report. */
 const RESCAN_MS = 500;
+/** Both frames load on one thread, and the marks should come first. */
+const LEGEND_DELAY_MS = 150;
 
 /**
  * The page can measure the legend, so its size follows the user's clicks and never the verdicts.
@@ -59,6 +61,12 @@ export function switchAnalyzer(on, currentPage) {
   const timer = setInterval(() => document.hidden || scan(), RESCAN_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
 
+  const later = setTimeout(() => showLegend(port, signal), LEGEND_DELAY_MS);
+  signal.addEventListener("abort", () => clearTimeout(later));
+}
+
+/** @param {chrome.runtime.Port} port @param {AbortSignal} signal */
+function showLegend(port, signal) {
   const legend = showFrame("legend", "Trodden’s Link Analyzer", "left: 0; bottom: 0", signal);
   const resize = (/** @type {PanelSize} */ size) => {
     [legend.style.width, legend.style.height] = PANEL_SIZES[size];
