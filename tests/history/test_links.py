@@ -57,3 +57,9 @@ def test_a_link_on_most_pages_is_also_judged_site_wide(history):
     for name in "abcd":
         home, own = marks(history, f"home {name}-only", on=name)["links"]
     assert (home.frame, home.frame_clicks, home.clicks, own.frame) == (True, 3, 0, False)
+
+
+def test_an_address_that_ends_like_a_file_is_a_page_if_it_was_viewed(history):
+    remember(history, daily(*["a wiki/Node.js"] * 20))
+    article, download = marks(history, "wiki/Node.js app.zip")["links"]
+    assert (article.color, download.color, download.label) == ("green", None, "a download")

@@ -108,7 +108,7 @@ def search(words: tuple[str, ...], limit: int, as_json: bool) -> None:
 @click.argument("url", required=False)
 @_as_json
 def suggest(url: str | None, as_json: bool) -> None:
-    """Show what Trodden suggests on a page; with no URL, where to pick up."""
+    """Show the suggestions for a page, or where to pick up."""
     from trodden.history.schema import open_history
     from trodden.history.suggestions.suggesting import Query, suggest
     from trodden.pages.identity import canonical

@@ -25,7 +25,13 @@ def hub() -> None:
 
 @hub.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--port", type=click.IntRange(1, 65535), default=8470, show_default=True)
+@click.option(
+    "--port",
+    type=click.IntRange(1, 65535),
+    default=8470,
+    show_default=True,
+    help="The port to listen on.",
+)
 @click.option("--certificate", type=_PEM, help="Serve HTTPS with this certificate chain.")
 @click.option("--key", type=_PEM, help="The certificate's private key.")
 @click.option("--behind-proxy", is_flag=True, help="A reverse proxy in front adds TLS.")
@@ -57,8 +63,16 @@ def serve(
 
 
 @hub.command()
-@click.option("--uses", type=click.IntRange(1, 10**9), default=1, show_default=True)
-@click.option("--days", type=click.IntRange(1, 3650), default=7, show_default=True)
+@click.option(
+    "--uses",
+    type=click.IntRange(1, 10**9),
+    default=1,
+    show_default=True,
+    help="How many may join with it.",
+)
+@click.option(
+    "--days", type=click.IntRange(1, 3650), default=7, show_default=True, help="Until it expires."
+)
 @click.option("--name", default="", help="Who it is for. Only the operator sees this.")
 @click.option("--url", help="Where members reach the hub. It is remembered for later invitations.")
 def invite(uses: int, days: int, name: str, url: str | None) -> None:

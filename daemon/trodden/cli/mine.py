@@ -1,16 +1,12 @@
 """`trodden mine`: the miner on a plain file of sessions."""
 
-import csv
-import re
-import sys
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 import click
 
-from trodden.cli.output import printable, progress
+from trodden.cli.output import inert, printable, progress, write_csv
 from trodden.errors import TroddenError
 from trodden.mining.thresholds import DEFAULTS, Thresholds
 
@@ -18,7 +14,6 @@ MAX_LISTED_SETS = 1_000_000
 
 _INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
 _OUTPUT = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
-_FORMULA = re.compile(r"(?![-+]?\d+$)[-+=@]")
 
 
 def _threshold(name: str, meaning: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -81,9 +76,7 @@ def mine_command(
             f"There are {mined.frequent_sets:,} frequent sets, too many to list the rules of. "
             "Raise --min-support, or choose the most frequent with --top."
         )
-    names = [
-        f"'{name}" if _FORMULA.match(name) else name for name in map(printable, sessions.names)
-    ]
+    names = [str(inert(printable(name))) for name in sessions.names]
 
     def spelled(pages: Iterable[int]) -> str:
         return " ".join(sorted(names[page] for page in pages))
@@ -100,7 +93,8 @@ def mine_command(
             (names[source], names[target], _six(score.pr), _six(score.nr))
             for source, target, score in scored_pairs(mined, links)
         )
-    _write_csv(output, header, rows)
+    with click.open_file(output, "w", encoding="utf-8") as file:
+        write_csv(file, header, rows)
     click.echo(
         f"{mined.sessions:,} sessions, {len(names):,} pages, {mined.frequent_sets:,} frequent "
         f"sets of up to {mined.thresholds.max_length} pages.",
@@ -112,11 +106,3 @@ def mine_command(
 
 def _six(value: float | None) -> float | None:
     return value and round(value, 6)
-
-
-def _write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    to_screen = str(path) == "-"
-    with nullcontext(sys.stdout) if to_screen else path.open("w", encoding="utf-8") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(header)
-        writer.writerows(rows)

@@ -1,17 +1,19 @@
 """How commands talk: results on standard output, progress on standard error."""
 
+import csv
 import re
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import IO
 
 import click
 
-Advance = Callable[[float, float | None], None]
-"""Reports how much is done, and of how much if that is known."""
+from trodden.progress import Advance
 
 _SECONDS_BETWEEN_LINES = 1.0
+_FORMULA = re.compile(r"(?![-+]?\d+$)[-+=@]")
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
@@ -36,6 +38,18 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     text = ("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
     click.echo("\n".join(text))
+
+
+def write_csv(file: IO[str], header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Cells that come from outside should have passed through `inert`."""
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows(rows)
+
+
+def inert(cell: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def counted(count: int, noun: str) -> str:

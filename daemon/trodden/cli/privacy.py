@@ -114,7 +114,7 @@ def forget(
     everything: bool,
     yes: bool,
 ) -> None:
-    """Erase a site, a page or a period, and all that was learned from it.
+    """Erase a site, page or period, and all learned from it.
 
     A site includes its subdomains, and * stands for any text. A later import leaves it out.
     """
@@ -136,7 +136,10 @@ def forget(
 @click.argument("values", nargs=-1, metavar="[VALUE]...")
 @click.option("--clear", is_flag=True, help="Put the setting back to its default.")
 def settings(name: str | None, values: tuple[str, ...], clear: bool) -> None:
-    """Show the settings, or change one: `trodden settings cards quiet`."""
+    """Show the settings, or change one.
+
+    For example: trodden settings cards quiet
+    """
     from trodden.settings import MEANINGS, PATTERN_LISTS, Settings, load_settings, settings_path
 
     if name and name not in MEANINGS:

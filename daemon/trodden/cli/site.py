@@ -1,6 +1,5 @@
 """`trodden site`: from a site's access logs to verdicts on its links."""
 
-import csv
 import json
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from trodden.cli.output import counted, print_table, printable, progress
+from trodden.cli.output import counted, inert, print_table, printable, progress, write_csv
 
 if TYPE_CHECKING:
     from trodden.sites.analysis.stored import Analysis, Page
@@ -41,7 +40,11 @@ _method = click.option(
     help="Clicks and rules together (the default), or the published rules alone.",
 )
 _format = click.option(
-    "--format", "form", type=click.Choice(["table", "csv", "json"]), default="table"
+    "--format",
+    "form",
+    type=click.Choice(["table", "csv", "json"]),
+    default="table",
+    help="How to print the rows.",
 )
 
 
@@ -101,7 +104,13 @@ def import_(
     type=click.Path(exists=True, path_type=Path),
     help="Read a folder of HTML, or a table of from and to, instead of the live site.",
 )
-@click.option("--max-pages", type=click.IntRange(1), default=10_000, show_default=True)
+@click.option(
+    "--max-pages",
+    type=click.IntRange(1),
+    default=10_000,
+    show_default=True,
+    help="Stop after so many addresses.",
+)
 @click.option("--delay", type=click.FloatRange(0), help="Seconds between requests.  [default: 0.2]")
 def crawl(address: str, source: Path | None, max_pages: int, delay: float | None) -> None:
     """Learn the site's links, the unused ones included."""
@@ -156,7 +165,9 @@ def links(
 @_site
 @_method
 @_page
-@click.option("--top", type=click.IntRange(0), default=20, show_default=True)
+@click.option(
+    "--top", type=click.IntRange(0), default=20, show_default=True, help="How many to list."
+)
 @_since
 @_until
 @_format
@@ -228,7 +239,7 @@ def validate(address: str, split: date | None, used: int, as_json: bool) -> None
     "--output",
     "-o",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="[default: trodden-SITE.html]",
+    help="The file to write.  [default: trodden-SITE.html]",
 )
 @_method
 @_since
@@ -292,20 +303,13 @@ def _print_rows(
     form: str, header: Sequence[str], rows: Iterable[Sequence[Any]], if_empty: str
 ) -> None:
     if form == "csv":
-        writer = csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerow(header)
-        writer.writerows([_inert(cell) for cell in row] for row in rows)
+        write_csv(sys.stdout, header, ([*map(inert, row)] for row in rows))
     elif form == "json":
         click.echo(json.dumps([dict(zip(header, row, strict=True)) for row in rows]))
     elif table := list(rows):
         print_table(header, table)
     else:
         click.echo(if_empty, err=True)
-
-
-def _inert(cell: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@")) else cell
 
 
 def _rounded(value: float | None, digits: int = 6) -> float | None:

@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 
+from trodden.history.catalog import find_viewed_page
 from trodden.history.forgotten import Forgotten
 from trodden.history.records import Visit
 from trodden.history.schema import DAY, microseconds
@@ -72,8 +73,7 @@ class Admission:
         return "past retention" if at < self._oldest else None
 
     def _was_seen(self, page: str) -> bool:
-        stored = "SELECT 1 FROM pages WHERE url = ? AND last IS NOT NULL"
-        return page in self._admitted or bool(self._db.execute(stored, (page,)).fetchone())
+        return page in self._admitted or bool(find_viewed_page(self._db, page))
 
     def _clean(self, url: str) -> str | None:
         if url not in self._cleaned:

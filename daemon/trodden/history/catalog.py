@@ -29,6 +29,12 @@ def find_page(db: Database, url: str | None) -> int | None:
     return row[0] if row else None
 
 
+def find_viewed_page(db: Database, url: str) -> int | None:
+    """As opposed to one that is known only as a link, a bookmark or a redirect."""
+    row = db.execute("SELECT id FROM pages WHERE url = ? AND last IS NOT NULL", (url,)).fetchone()
+    return row[0] if row else None
+
+
 def find_pages(db: Database, urls: Iterable[str]) -> dict[str, int]:
     return dict(
         db.execute(

@@ -1,13 +1,13 @@
 """How often each ranker would have had the next page ready, on the person's own history."""
 
 from collections import Counter
-from collections.abc import Callable
 from typing import TypedDict
 
 from trodden.history.baselines import RANKERS
 from trodden.history.records import Visit
 from trodden.history.replay import page_of, replay, returns_in
 from trodden.history.schema import SECOND
+from trodden.progress import Advance
 from trodden.storage.database import Database
 
 LATEST_VISITS = 100_000
@@ -27,7 +27,7 @@ class Evaluation(TypedDict):
     rankers: list[Score]
 
 
-def evaluate(db: Database, advance: Callable[[float, float | None], None]) -> Evaluation:
+def evaluate(db: Database, advance: Advance) -> Evaluation:
     """Replay the latest visits in order, and test each ranker at evenly spread returns."""
     visits = _latest_visits(db)
     found = list(returns_in(visits))

@@ -1,12 +1,13 @@
 """Write the history as JSON Lines. docs/files.md describes the format."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import IO, Any
 
 import msgspec
 
 from trodden.history.routines import count_visits
 from trodden.history.schema import SECOND
+from trodden.progress import Advance
 from trodden.settings import Settings
 from trodden.storage.database import Database, reading
 
@@ -14,9 +15,7 @@ FORMAT = 1
 _LINES_AT_ONCE = 5000
 
 
-def export_visits(
-    db: Database, file: IO[bytes], advance: Callable[[float, float | None], None]
-) -> int:
+def export_visits(db: Database, file: IO[bytes], advance: Advance) -> int:
     """Write every visit, earliest first, and return how many there were."""
     with reading(db):
         total, done = count_visits(db), 0

@@ -6,7 +6,14 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from trodden.history.admission import Admission
-from trodden.history.catalog import add_pages, as_list, describe_pages, find_page, find_pages
+from trodden.history.catalog import (
+    add_pages,
+    as_list,
+    describe_pages,
+    find_page,
+    find_pages,
+    find_viewed_page,
+)
 from trodden.history.long_rules import THRESHOLDS, longer_rules_from
 from trodden.history.schema import microseconds
 from trodden.history.suggestions.suggesting import is_suggestable
@@ -18,6 +25,7 @@ from trodden.settings import Settings
 from trodden.storage.database import Database, reading, writing
 from trodden.verdicts.anchors import Anchors, is_frame
 from trodden.verdicts.evidence import Evidence, Usage
+from trodden.verdicts.files import is_file
 from trodden.verdicts.judge import Judge, Method
 
 ANALYZED = 0
@@ -33,7 +41,12 @@ def analyze(
     db: Database, url: str, links: Sequence[str], method: Method, time: float, settings: Settings
 ) -> dict[str, Any]:
     """The `links`, `views` and `missing` of an `analyze` reply. `url` is canonical."""
-    anchors, now = Anchors(url, links), microseconds(time)
+
+    def is_download(address: str) -> bool:
+        """An address that ends like a file may still be a page, such as an article on Node.js."""
+        return is_file(address) and not find_viewed_page(db, address)
+
+    anchors, now = Anchors(url, links, is_download=is_download), microseconds(time)
     if not settings.paused:
         _remember_links(db, url, anchors.targets, now, settings)
     with reading(db):

@@ -6,7 +6,13 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from trodden.history.admission import LATEST_TIME, Admission
-from trodden.history.catalog import add_pages, describe_pages, find_page, set_title
+from trodden.history.catalog import (
+    add_pages,
+    describe_pages,
+    find_page,
+    find_viewed_page,
+    set_title,
+)
 from trodden.history.records import Bookmark, Visit
 from trodden.history.schema import SECOND, microseconds
 from trodden.history.session_index import relearn
@@ -107,9 +113,8 @@ def correct_title(db: Database, url: str, title: str, settings: Settings) -> Non
     page = canonical(url)
     if page and settings.records(page) and not settings.paused:
         with writing(db):
-            visited = "SELECT id FROM pages WHERE url = ? AND last IS NOT NULL"
-            if row := db.execute(visited, (page,)).fetchone():
-                set_title(db, row[0], title)
+            if viewed := find_viewed_page(db, page):
+                set_title(db, viewed, title)
 
 
 def _merge_with_twin(

@@ -5,10 +5,8 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 
 import msgspec
 
-from trodden.errors import TroddenError
 from trodden.history.admission import LATEST_TIME
 from trodden.host.state import Host
-from trodden.pages.identity import MAX_URL_LENGTH, canonical
 
 Time = Annotated[float, msgspec.Meta(ge=0, lt=LATEST_TIME)]
 
@@ -40,12 +38,3 @@ def handles(message_type: str) -> Callable[[H], H]:
         return handler
 
     return register
-
-
-def page_in(url: str) -> str:
-    """A request's address in canonical form. The error does not quote it: it may hold a secret."""
-    if page := canonical(url):
-        return page
-    raise TroddenError(
-        f"`url` must be an http or https address of up to {MAX_URL_LENGTH:,} characters."
-    )

@@ -15,7 +15,7 @@ from trodden.hub.messages import MAX_BATCH, MAX_BODY_BYTES, Answer, Method, Read
 from trodden.hub.recording import record
 from trodden.hub.suggesting import suggest
 from trodden.hub.upkeep import Upkeep
-from trodden.pages.identity import MAX_URL_LENGTH, canonical
+from trodden.pages.identity import page_in
 from trodden.storage.threaded import ThreadedDatabase
 
 T = TypeVar("T")
@@ -60,7 +60,7 @@ class Routes:
     async def put(self, request: web.Request) -> web.Response:
         member, wishes = await self._member(request, _ANSWER_COST), _wishes(request)
         reading = await _body(request, Reading)
-        page = _page(reading.url)
+        page = page_in(reading.url)
         await self._record(member, [reading])
         return _json(Answer(suggestions=await self._suggest(member, page, wishes)))
 
@@ -70,7 +70,7 @@ class Routes:
 
     async def suggest(self, request: web.Request) -> web.Response:
         member = await self._member(request, _ANSWER_COST)
-        page = _page((await _body(request, messages.Question)).url)
+        page = page_in((await _body(request, messages.Question)).url)
         return _json(Answer(suggestions=await self._suggest(member, page, _wishes(request))))
 
     async def batch(self, request: web.Request) -> web.Response:
@@ -151,12 +151,6 @@ async def _body(request: web.Request, kind: type[T]) -> T:
 
 def _wishes(request: web.Request) -> _Wishes:
     return msgspec.convert(dict(request.query), _Wishes, strict=False)
-
-
-def _page(url: str) -> str:
-    if page := canonical(url):
-        return page
-    raise TroddenError(f"`url` must be http or https, and {MAX_URL_LENGTH:,} characters at most.")
 
 
 def _json(body: object) -> web.Response:

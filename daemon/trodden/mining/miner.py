@@ -1,6 +1,5 @@
 """Mine sessions for the rules between their pages."""
 
-from collections.abc import Callable
 from typing import Any
 
 import msgspec
@@ -13,6 +12,7 @@ from trodden.mining.notices import lowered_length, missing_rules
 from trodden.mining.results import FrequentSet, Mined, Pairs
 from trodden.mining.sessions import Sessions
 from trodden.mining.thresholds import DEFAULTS, Thresholds
+from trodden.progress import Advance
 
 MAX_WORK = 4_000_000_000
 """For each rule length, in splits of a set: 250 million sets of four pages."""
@@ -30,7 +30,7 @@ def mine(
     rare_pairs: bool = False,
     best_sets: int = 0,
     max_work: int = MAX_WORK,
-    progress: Callable[[float, float | None], None] | None = None,
+    progress: Advance | None = None,
 ) -> Mined:
     """Count pages and pairs, and sum the confidences of the rules of three or more pages.
 

@@ -4,6 +4,7 @@ import re
 
 from ada_url import URL
 
+from trodden.errors import TroddenError
 from trodden.pages import secrets
 
 MAX_URL_LENGTH = 8192
@@ -42,6 +43,15 @@ def canonical(url: str, base: str | None = None) -> str | None:
         if route not in ("/", "!", "!/"):
             page += "#" + route
     return page if len(page) <= MAX_URL_LENGTH else None
+
+
+def page_in(url: str) -> str:
+    """A request's address in canonical form. The error does not quote it: it may hold a secret."""
+    if page := canonical(url):
+        return page
+    raise TroddenError(
+        f"`url` must be an http or https address of up to {MAX_URL_LENGTH:,} characters."
+    )
 
 
 def host_of(page: str) -> str:

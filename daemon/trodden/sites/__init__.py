@@ -3,12 +3,3 @@
 `logs` and `links` fill that file, `analysis` derives what verdicts need, and the modules beside
 this one read the result. Only those, and `analysis.stored`, are light enough for the host.
 """
-
-from collections.abc import Callable
-
-Advance = Callable[[float, float | None], None]
-"""Reports how much is done, and of how much if that is known."""
-
-
-def quietly(done: float, total: float | None) -> None:
-    """The `Advance` of a caller that shows no progress."""

@@ -18,7 +18,7 @@ from trodden.mining.miner import mine
 from trodden.mining.rules import LongerRules, score_pair
 from trodden.mining.sessions import Sessions
 from trodden.mining.thresholds import LONGEST_RULE, Thresholds
-from trodden.sites import Advance, quietly
+from trodden.progress import Advance, quietly
 from trodden.sites.analysis.outlook import Outlook
 from trodden.sites.analysis.rebuild import preview, stored_sessions
 from trodden.sites.analysis.stored import Analysis

@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -89,7 +90,7 @@ class _Scan:
     """A query's rows up to the first damage. Each row starts with its key."""
 
     def __init__(self, db: Database, query: str, *parameters: int) -> None:
-        self._run = lambda: db.execute(query, parameters)
+        self._run = partial(db.execute, query, parameters)
         self.last_key: object = None
         self.finished = False
 

@@ -40,7 +40,11 @@ class Anchors:
     """
 
     def __init__(
-        self, page: str, urls: Sequence[str], locate: Callable[[str], str | None] = str
+        self,
+        page: str,
+        urls: Sequence[str],
+        locate: Callable[[str], str | None] = str,
+        is_download: Callable[[str], bool] = is_file,
     ) -> None:
         self._urls = urls
         self._target_of: dict[str, str] = {}
@@ -53,7 +57,7 @@ class Anchors:
                 self._unmeasurable[url] = "another site"
             elif target == here:
                 self._unmeasurable[url] = "this page"
-            elif is_file(address):
+            elif is_download(address):
                 self._unmeasurable[url] = "a download"
             else:
                 self._target_of[url] = target

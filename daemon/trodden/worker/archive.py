@@ -2,7 +2,7 @@
 
 import codecs
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from typing import IO, Any, Literal
 
@@ -15,6 +15,7 @@ from trodden.history.records import Bookmark, Visit
 from trodden.history.restoring import Pair, restore_pairs
 from trodden.history.routines import count_visits
 from trodden.privacy.controls import settings_in_force
+from trodden.progress import Advance
 from trodden.settings import (
     PATTERN_LISTS,
     Settings,
@@ -43,9 +44,7 @@ class _Line(msgspec.Struct):
     site: Choices | None = None
 
 
-def write_export(
-    db: Database, file: IO[bytes], everything: bool, advance: Callable[[float, float | None], None]
-) -> int:
+def write_export(db: Database, file: IO[bytes], everything: bool, advance: Advance) -> int:
     """Returns the number of visits written."""
     if everything:
         sites = ({"kind": "site", "site": choices} for choices in export_choices())

@@ -12,8 +12,9 @@ from trodden.browsers.profiles import find_profiles
 from trodden.errors import TroddenError
 from trodden.history.evaluation import evaluate
 from trodden.history.schema import open_history
+from trodden.progress import Advance
 from trodden.worker.archive import write_export
-from trodden.worker.importing import Advance, Imported, import_path
+from trodden.worker.importing import Imported, import_path
 from trodden.worker.repairing import repair_history
 from trodden.worker.upkeep import keep_up
 

@@ -11,10 +11,9 @@ from trodden.browsers.sources import open_source
 from trodden.history.recording import add_bookmarks, add_visits
 from trodden.history.records import Visit
 from trodden.privacy.controls import settings_in_force
+from trodden.progress import Advance
 from trodden.storage.database import Database
 from trodden.worker.archive import read_export
-
-Advance = Callable[[float, float | None], None]
 
 # Each batch is one transaction: short enough that a browsing host hardly waits for its turn.
 _BATCH = 2000

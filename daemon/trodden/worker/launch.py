@@ -2,20 +2,19 @@
 
 import asyncio
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
 import msgspec
 
 from trodden.errors import TroddenError
+from trodden.progress import Advance
 
 _MAX_LINE_BYTES = 2**28  # a site's report comes back as one line
 
 
-async def run_job(
-    job: str, arguments: Mapping[str, Any], advance: Callable[[float, float | None], None]
-) -> dict[str, Any]:
+async def run_job(job: str, arguments: Mapping[str, Any], advance: Advance) -> dict[str, Any]:
     pipe = asyncio.subprocess.PIPE
     # -P keeps the browser's working folder out of the import path.
     command = (sys.executable, "-P", "-m", "trodden", "worker", job)

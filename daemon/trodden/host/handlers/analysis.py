@@ -8,8 +8,9 @@ import msgspec
 from trodden.errors import TroddenError
 from trodden.history.links import analyze
 from trodden.host.handlers import sites
-from trodden.host.routing import Reply, Request, Time, handles, page_in
+from trodden.host.routing import Reply, Request, Time, handles
 from trodden.host.state import Host
+from trodden.pages.identity import page_in
 from trodden.verdicts.anchors import MAX_ANCHORS
 from trodden.verdicts.judge import Method
 

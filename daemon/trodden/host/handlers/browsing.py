@@ -14,10 +14,10 @@ from trodden.history.routines import count_visits, groups_to_open
 from trodden.history.schema import microseconds
 from trodden.history.suggestions.suggesting import Query, Suggestions, suggest
 from trodden.host.handlers import sites, team
-from trodden.host.routing import Reply, Request, Time, handles, page_in
+from trodden.host.routing import Reply, Request, Time, handles
 from trodden.host.state import Host
 from trodden.host.upkeep import schedule_upkeep
-from trodden.pages.identity import canonical, site_of
+from trodden.pages.identity import canonical, page_in, site_of
 from trodden.pages.secrets import safe_title
 from trodden.privacy.controls import add_patterns, settings_in_force
 from trodden.storage.database import Database

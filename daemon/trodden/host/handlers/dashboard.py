@@ -9,9 +9,10 @@ from trodden.history.long_rules import are_stale
 from trodden.history.routines import overview, paths
 from trodden.history.search import search
 from trodden.history.state import read_state
-from trodden.host.routing import Reply, Request, Time, handles, page_in
+from trodden.host.routing import Reply, Request, Time, handles
 from trodden.host.state import Host
 from trodden.host.upkeep import upkeep_now
+from trodden.pages.identity import page_in
 from trodden.storage.database import Database
 
 

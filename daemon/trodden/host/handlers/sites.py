@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Sequence
 from typing import Any
 
-from trodden.host.routing import Reply, Request, handles, page_in
+from trodden.host.routing import Reply, Request, handles
 from trodden.host.state import Host
-from trodden.pages.identity import canonical
+from trodden.pages.identity import canonical, page_in
 from trodden.sites import overlay
 from trodden.sites.reviews import Answer
 from trodden.verdicts.judge import Method

@@ -4,9 +4,10 @@ import asyncio
 from weakref import WeakKeyDictionary
 
 from trodden.history.records import Visit
-from trodden.host.routing import Reply, Request, handles, page_in
+from trodden.host.routing import Reply, Request, handles
 from trodden.host.state import Host
 from trodden.hub.messages import Reading
+from trodden.pages.identity import page_in
 from trodden.privacy.controls import settings_in_force
 from trodden.team import erasure, membership, outbox
 from trodden.team.member import Member

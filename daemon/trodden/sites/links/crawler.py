@@ -8,7 +8,7 @@ from contextlib import suppress
 import aiohttp
 
 from trodden.errors import TroddenError
-from trodden.sites import Advance
+from trodden.progress import Advance
 from trodden.sites.links.fetching import Fetcher, Response, client_session
 from trodden.sites.links.frontier import Frontier
 from trodden.sites.links.html import MAX_PAGE_BYTES, page_address, read_html

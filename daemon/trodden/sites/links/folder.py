@@ -5,7 +5,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from trodden.errors import TroddenError
-from trodden.sites import Advance
+from trodden.progress import Advance
 from trodden.sites.links.html import MAX_PAGE_BYTES, read_html
 from trodden.sites.links.listings import Listing
 from trodden.sites.scope import Scope

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from trodden.pages.identity import site_of
-from trodden.sites import Advance, quietly
+from trodden.progress import Advance, quietly
 from trodden.sites.analysis.rebuild import reanalyze
 from trodden.sites.analysis.stored import Analysis
 from trodden.sites.links.folder import read_folder

@@ -9,7 +9,7 @@ from pathlib import Path
 import duckdb
 
 from trodden.errors import TroddenError
-from trodden.sites import Advance, quietly
+from trodden.progress import Advance, quietly
 from trodden.sites.analysis.rebuild import analyze_requests
 from trodden.sites.analysis.stored import Summary
 from trodden.sites.logs import requests

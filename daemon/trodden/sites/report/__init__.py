@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from trodden.sites import Advance, quietly
+from trodden.progress import Advance, quietly
 from trodden.sites.analysis.stored import Analysis
 from trodden.sites.periods import open_analysis
 from trodden.sites.report.findings import Findings

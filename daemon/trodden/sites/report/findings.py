@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from trodden.sites import Advance
+from trodden.progress import Advance
 from trodden.sites.analysis.outlook import Outlook
 from trodden.sites.analysis.stored import Analysis, Page
 from trodden.sites.link_table import KnownLink, known_links

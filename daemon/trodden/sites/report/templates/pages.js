@@ -3,9 +3,19 @@
 const PAGES_SHOWN = 100;
 const ROWS_SHOWN = 20;
 const CELLS_A_LINK = 6;
+/** @type {Record<string, string>} */
 const REVIEWS = { agree: "you agree", disagree: "you disagree", core: "core part" };
 
-const byId = (id) => document.getElementById(id);
+/** @typedef {{name: string, title: string, views: number, cells: number[], words: string}} Page */
+
+const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
+/**
+ * @type {{
+ *   addresses: string[],
+ *   verdicts: [color: string | null, label: string, frame: boolean, review: string][],
+ *   pages: [address: number, title: string, views: number, cells: number[]][],
+ * }}
+ */
 const { addresses, verdicts, pages: packed } = JSON.parse(byId("data").textContent);
 const pages = packed.map(([address, title, views, cells]) => {
   const name = readable(addresses[address]);
@@ -13,6 +23,7 @@ const pages = packed.map(([address, title, views, cells]) => {
 });
 let chosen = pages[0];
 
+/** @param {string} address */
 function readable(address) {
   try {
     return decodeURIComponent(address);
@@ -21,16 +32,19 @@ function readable(address) {
   }
 }
 
+/** @param {string} tag @param {object} properties @param {...(Node | string)} children */
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
   return made;
 }
 
+/** @param {number} number @param {string} noun */
 function count(number, noun) {
   return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 }
 
+/** @param {Page} page @param {number} start */
 function linkRow(page, start) {
   const [target, verdict, clicks, earlierViews, pr, nr] = page.cells.slice(start, start + CELLS_A_LINK);
   const [color, label, frame, review] = verdicts[verdict];
@@ -55,6 +69,7 @@ function linkRow(page, start) {
   );
 }
 
+/** @param {number} limit */
 function showLinks(limit) {
   const total = chosen.cells.length / CELLS_A_LINK;
   const facts = [chosen.title, count(chosen.views, "view"), count(total, "known link")];
@@ -62,11 +77,12 @@ function showLinks(limit) {
   byId("chosen-facts").textContent = facts.filter(Boolean).join(" · ");
   const rows = { length: Math.min(total, limit) };
   byId("links").replaceChildren(...Array.from(rows, (_, n) => linkRow(chosen, n * CELLS_A_LINK)));
-  byId("links").parentElement.hidden = total === 0;
+  byId("links").parentElement?.toggleAttribute("hidden", total === 0);
   byId("more").hidden = total <= limit;
   byId("more").textContent = `Show all ${count(total, "link")}`;
 }
 
+/** @param {Page} page */
 function pageButton(page) {
   const button = element(
     "button",
@@ -77,7 +93,7 @@ function pageButton(page) {
   button.addEventListener("click", () => {
     chosen = page;
     for (const other of byId("matches").querySelectorAll("button")) {
-      other.ariaPressed = other === button;
+      other.ariaPressed = String(other === button);
     }
     showLinks(ROWS_SHOWN);
   });
@@ -85,7 +101,8 @@ function pageButton(page) {
 }
 
 function search() {
-  const words = byId("search").value.toLowerCase().split(/\s+/);
+  const { value } = /** @type {HTMLInputElement} */ (byId("search"));
+  const words = value.toLowerCase().split(/\s+/);
   const matches = pages.filter((page) => words.every((word) => page.words.includes(word)));
   chosen = matches[0] ?? chosen;
   byId("matches").replaceChildren(...matches.slice(0, PAGES_SHOWN).map(pageButton));
