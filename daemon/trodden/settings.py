@@ -45,7 +45,7 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True, dict=True):
         return {name: Patterns(getattr(self, name)) for name in PATTERN_LISTS}
 
     def records(self, page: str) -> bool:
-        return page not in self.patterns["exclude"]
+        return not self.patterns["exclude"].reach(page)
 
     def suggests(self, page: str) -> bool:
         return self.records(page) and page not in self.patterns["never_suggest"]

@@ -8,11 +8,13 @@
 /** @typedef {{type: "visit" | "title" | "dismiss" | "settings", fields: Record<string, any>}} Message */
 
 const PREFIX = "waiting-";
+/** Named for the version of the files' format. */
+const FOLDER = "queue-1";
 
 // The host tells secrets from look-alikes. Without it, anything doubtful stays off the disk.
 const MAY_HOLD_SECRET = new RegExp(
   [
-    String.raw`(pass|pw|token|secret|key|code|auth|sig|otp|jwt|sess|sid|state|ticket|nonce|srf|saml|cred|hash|hmac|bearer|assertion|reset|invite|magic|tok|x-amz|x-goog)[\w%\]-]*(=|%(25)*3D)`,
+    String.raw`(pass|pw|token|secret|key|code|auth|sig|otp|jwt|sess|sid|state|ticket|nonce|srf|saml|cred|hash|hmac|bearer|assertion|reset|invite|magic|verify|confirm|tok|x-amz|x-goog)[\w%\]-]*(=|%(25)*3D)`,
     String.raw`/[\w-]*(reset|verif|confirm|activat|magic|invit|unsubscribe|token|password|recover|login|signin|auth|webhook)[\w-]*/`,
     String.raw`:[^\s/"]+(@|%(25)*40)`,
     String.raw`(?=[a-z]{0,15}\d)[a-z\d]{16}|\w{24}|\b(eyJ|glpat-|xox[abp]-)|/\(S\(`,
@@ -22,7 +24,8 @@ const MAY_HOLD_SECRET = new RegExp(
 
 /** @type {Set<string>} */
 const filed = new Set();
-const folder = () => navigator.storage.getDirectory();
+const folder = async () =>
+  (await navigator.storage.getDirectory()).getDirectoryHandle(FOLDER, { create: true });
 let lastStamp = 0;
 
 /** A key that sorts after every key so far, even if the clock is set back. */

@@ -5,11 +5,12 @@ import os
 import shlex
 import signal
 import sys
+from pathlib import Path
 
 import pytest
 
 from support.drivers import FAMILIES, eventually, open_browser, until
-from support.programs import files_holding, trodden
+from support.programs import exported, files_holding, trodden
 from support.website import links
 
 # Where Chromium and Firefox keep what extensions store.
@@ -63,7 +64,8 @@ def waiting(browser):
 
 
 def on_disk(browser):
-    script = """const folder = await navigator.storage.getDirectory();
+    script = """const root = await navigator.storage.getDirectory();
+        const folder = await root.getDirectoryHandle("queue-1", {create: true});
         const files = await Array.fromAsync(folder.values());
         return Promise.all(files.map(async (file) => (await file.getFile()).text()))"""
     with browser.aside():
@@ -91,6 +93,21 @@ def test_three_visits_made_while_the_host_was_dead_arrive_once(
     browser.go(site.url("/later"))
     eventually(trail, ["/a", "/a > /b", "/b > /c", "/later"])
     eventually(lambda: on_disk(browser), [])
+
+
+def test_a_stored_queue_is_delivered(browser, site):
+    sample = (Path(__file__).parent.parent / "samples" / "queue-1.json").read_text()
+    script = """const root = await navigator.storage.getDirectory();
+        const folder = await root.getDirectoryHandle("queue-1", {create: true});
+        const file = await folder.getFileHandle("waiting-1767225630250", {create: true});
+        const writer = await file.createWritable();
+        await writer.write(args[0]);
+        await writer.close()"""
+    with browser.aside():
+        browser.run(script, sample)
+        browser.stop_background()
+    browser.go(site.url("/later"))
+    eventually(lambda: [visit.get("from") for visit in exported()], ["https://docs.example/", None])
 
 
 def test_the_popup_says_what_is_wrong_and_how_many_visits_wait(browser, launcher, site):

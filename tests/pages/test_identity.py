@@ -22,7 +22,13 @@ SECRET = "Zq8x2LmP0vT4rWk9"
         "/a%2Fb",
         "/login/how-to-set-up-2fa",
         "/commit/9fceb02d0ae598e95dc970b74767f19372d61af8",
-        "/authors/collected-works-1999",
+        "/stores/author/B000AP9A6K",
+        "/acme/auth/blob/9fceb02d0ae598e95dc970b74767f19372d61af8/main.go",
+        "/reference/auth/AuthUserCollisionException",
+        "/token/0xdac17f958d2ee523a2206206994597c13d831ec7",
+        "/stores?state=CA&code=94110",
+        "/issue?key=PLATFORM-12345&ticket=INC0012345678",
+        "/bills?session=2025-2026-regular&pageToken=2",
     ],
 )
 def test_whatever_picks_the_page_is_kept(path):
@@ -39,6 +45,7 @@ def test_whatever_picks_the_page_is_kept(path):
         (f"{SITE}/a?utm_source=x&id=1&fbclid=y", "/a?id=1"),
         (f"{SITE}/a?UTM_MEDIUM=x#section", "/a"),
         (f"{SITE}/a?#/", "/a"),
+        (f"{SITE}./#/inbox#top", "/#/inbox"),
     ],
 )
 def test_other_spellings_make_no_new_page(written, page):
@@ -53,6 +60,12 @@ def test_other_spellings_make_no_new_page(written, page):
         f"{SITE}/?user%5Bpassword%5D={SECRET}",
         f"{SITE}/?a=1&access_token={SECRET}",
         f"{SITE}/?a=1;token={SECRET}",
+        f"{SITE}/#/callback#access_token={SECRET}",
+        f"{SITE}/?new_password2={SECRET}&user_pass={SECRET}&password_confirmation={SECRET}",
+        f"{SITE}/?secret_key={SECRET}&token_hash={SECRET}&verify={SECRET}",
+        f"{SITE}/services/T01/B02/{SECRET}",
+        f"{SITE}/resetPassword/{SECRET}",
+        f"{SITE}/login/{SECRET}",
         f"{SITE}/?apiKey={SECRET}",
         f"{SITE}/cb?code={SECRET}&state=1",
         f"{SITE}/#access_token={SECRET}",
@@ -120,10 +133,24 @@ def test_no_text_breaks_the_reader(text):
         ("/how-to-delete-a-branch", False),
         ("/blog/logout-considered-harmful", False),
         ("/search?q=logout", False),
+        ("/logout.action", True),
+        ("/j_spring_security_logout", True),
+        ("/wiki/Special:UserLogout", True),
+        ("/newsletter-unsubscribe?id=12", True),
+        ("/post.php?action=trash", True),
+        ("/docs/12/delete", True),
+        ("/en-US/docs/Web/API/Element/remove", False),
+        ("/wiki/Callback", False),
+        ("/guide/oauth/intro", False),
     ],
 )
 def test_addresses_that_act_are_told_from_pages_about_them(path, acts):
     assert acts_when_opened(canonical(SITE + path)) == acts
+
+
+@pytest.mark.parametrize("title", ["src/auth/Jwt2AuthFilter.java at main", "Standup 10:30@HQ"])
+def test_an_ordinary_title_is_kept(title):
+    assert safe_title(title) == title
 
 
 def test_a_site_lies_under_its_parents_but_an_ip_address_has_none():

@@ -24,6 +24,8 @@ from trodden.pages.patterns import Patterns
         ("/admin", "https://b.example/admin", True),
         ("*clinic*", "https://b.example/?q=clinic", True),
         ("bücher.example/größe", "https://bücher.example/größe/2", True),
+        ("https://a.example/u/0/?utm_source=x#inbox", "https://a.example/u/0/#inbox", True),
+        ("bank.example.", "https://bank.example/", True),
         ("localhost:3000", "http://localhost:3001/", False),
     ],
 )

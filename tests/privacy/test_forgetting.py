@@ -1,5 +1,7 @@
+import json
 import random
 import time
+from urllib.parse import quote
 
 import pytest
 
@@ -72,6 +74,7 @@ def test_a_forgotten_site_is_recorded_when_visited_anew_or_allowed_back(tmp_path
     [
         ([page("one?utm_source=x")], "two three"),
         (["a.example/one"], "two three"),
+        (["http://www.a.example/one/"], "two three"),
         (["*/t*"], "one"),
         (["--since", "2026-01-02T00:00Z", "--until", "2026-01-03T00:00Z"], "one three"),
         (["--since", "2026-01-02T00:00Z"], "one"),
@@ -138,3 +141,28 @@ def test_retention_erases_old_visits_now_and_when_the_host_starts(tmp_path, home
         while host.ask("status")["visits"] > 1 or files_holding(home, "40-days"):
             time.sleep(0.1)
     assert urls() == [page("4-days")]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["exclude", "quietclinic.example", "--erase"],
+        ["forget", f"{CLINIC}results?id=1", "--yes"],
+    ],
+)
+def test_an_address_that_wraps_a_private_page_goes_with_it(tmp_path, home, command):
+    wrapper = page("out?to=") + quote(f"{CLINIC}results?id=1", safe="")
+    old = write_export(tmp_path / "x.jsonl", daily(f"a {wrapper}"))
+    trodden("import", old)
+    trodden(*command)
+    trodden("import", old)
+    assert urls() == [page("a")]
+    assert not files_holding(home, "results")
+
+
+def test_bookmarks_stay_forgotten_too(tmp_path):
+    line = {"kind": "bookmark", "url": CLINIC, "time": NEW_YEAR}
+    (tmp_path / "x.jsonl").write_text(json.dumps(line))
+    assert "1 new bookmark" in trodden("import", tmp_path / "x.jsonl").stdout
+    trodden("forget", "--everything", "--yes")
+    assert "nothing new" in trodden("import", tmp_path / "x.jsonl").stdout

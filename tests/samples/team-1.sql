@@ -15,8 +15,8 @@ CREATE TABLE outbox (
     parent TEXT
 );
 INSERT INTO "outbox" VALUES(2,'https://wiki.example/b',1767225630.0,'Plans',NULL);
-CREATE TABLE sites (name TEXT PRIMARY KEY) WITHOUT ROWID;
-INSERT INTO "sites" VALUES('wiki.example');
+CREATE TABLE sites (name TEXT PRIMARY KEY, since REAL NOT NULL) WITHOUT ROWID;
+INSERT INTO "sites" VALUES('wiki.example',1767225600.0);
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('outbox',2);
 INSERT INTO "sqlite_sequence" VALUES('erasures',1);

@@ -165,6 +165,12 @@ def test_a_table_reads_the_same_however_it_was_saved(owner, table):
     assert set(owner.links()) == {("/", "/a,b"), ("/a,b", "/c")}
 
 
+def test_a_page_s_links_are_replaced_under_both_of_its_names(owner):
+    read_links(SITE, owner.write(["/,/a", "/index.html,/b"], "old.csv"))
+    read_links(SITE, owner.write(["/,/c"], "new.csv"))
+    assert set(owner.links()) == {("/", "/c")}
+
+
 @pytest.mark.parametrize(
     ("table", "message"),
     [

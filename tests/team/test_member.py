@@ -37,7 +37,7 @@ def await_delivery(host):
 def host(hub):
     with Host() as joined:
         joined.ask("team_join", invitation=hub.invitation)
-        joined.ask("team_share", site="wiki.example", past=False)
+        joined.ask("team_share", site="wiki.example", past=True)  # NOW is an hour ago
         yield joined
 
 
@@ -61,6 +61,16 @@ def test_no_other_page_reaches_the_hub_even_as_a_parent(hub, host):
     assert on_hub(hub) == [WIKI + page for page in "abcd"]
     assert on_hub(hub, "SELECT count(*) FROM steps") == [1]
     assert [host.ask("status", url=url)["shared"] for url in trail] == [False, True, False, True]
+
+
+def test_neither_a_late_visit_from_before_sharing_nor_a_wrapped_address_is_sent(hub):
+    with Host() as host:
+        host.ask("team_join", invitation=hub.invitation)
+        host.ask("team_share", site="wiki.example", past=False)
+        host.visit(WIKI + "earlier", NOW)
+        host.browse([WIKI + "out?to=https%3A%2F%2Fbank.example%2F", WIKI + "a"], time.time())
+        await_delivery(host)
+    assert on_hub(hub) == [WIKI + "a"]
 
 
 def test_the_hub_is_not_asked_about_a_page_that_is_not_shared(hub, host):

@@ -111,13 +111,13 @@ def suggest(url: str | None, as_json: bool) -> None:
     """Show the suggestions for a page, or where to pick up."""
     from trodden.history.schema import open_history
     from trodden.history.suggestions.suggesting import Query, suggest
-    from trodden.pages.identity import canonical
+    from trodden.pages.identity import page_named
     from trodden.settings import load_settings
 
-    if url and not canonical(url):
-        raise TroddenError(f"{url!r} is not an http or https address.")
     with closing(open_history()) as db:
-        pages = suggest(db, Query(url, time.time()), load_settings()).suggestions
+        pages = suggest(
+            db, Query(url and page_named(url), time.time()), load_settings()
+        ).suggestions
     if as_json:
         click.echo(json.dumps(pages))
     elif pages:

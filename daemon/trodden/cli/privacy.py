@@ -66,6 +66,7 @@ def exclude(patterns: tuple[str, ...], file: TextIO | None, remove: bool, erase:
     """
     from trodden.history.erasing import count_visits_to, pages_matching
     from trodden.history.schema import open_history
+    from trodden.pages.patterns import normal_pattern
     from trodden.privacy.controls import add_patterns, remove_patterns
     from trodden.privacy.forgetting import Scope, forget
     from trodden.settings import load_settings
@@ -78,7 +79,7 @@ def exclude(patterns: tuple[str, ...], file: TextIO | None, remove: bool, erase:
         click.echo("\n".join(load_settings().exclude) or "Nothing is excluded.")
         return
     (remove_patterns if remove else add_patterns)("exclude", texts)
-    named = texts[0] if len(texts) == 1 else f"{len(texts):,} patterns"
+    named = normal_pattern(texts[0]) if len(texts) == 1 else f"{len(texts):,} patterns"
     click.echo(f"{named} will {'be recorded again' if remove else 'not be recorded'}.")
     if remove:
         return
@@ -128,7 +129,9 @@ def forget(
         raise TroddenError(f"{question} Add --yes to go ahead.")
     if yes or click.confirm(question, abort=True):
         with closing(open_history()) as db:
-            _finish_erasing(db, forget(db, scope))
+            _finish_erasing(db, visits := forget(db, scope))
+        if scope.url and not visits:
+            click.echo("No visit had that address. End it with * for all that start so.", err=True)
 
 
 @click.command()

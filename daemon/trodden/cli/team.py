@@ -78,7 +78,7 @@ def share(site: str, past: bool, yes: bool) -> None:
         click.confirm(f"Share {site}?", abort=True, err=True)
     # Read only now: the user may have forgotten a page that they saw in the preview.
     with closing(open_history()) as history:
-        readings = past_readings(history, site, load_settings()) if past else []
+        readings = past_readings(history, site, load_settings()) if past else None
     _in_team(outbox.share, site, readings)
     click.echo(f"{site} is shared.")
     _deliver()
@@ -119,14 +119,14 @@ def suggest(url: str | None) -> None:
     """
     from trodden.errors import TroddenError
     from trodden.history.schema import open_history
-    from trodden.pages.identity import canonical
+    from trodden.pages.identity import page_named
     from trodden.settings import load_settings
     from trodden.team import membership
     from trodden.team.news import new_to_member
 
     _in_team(membership.required)
     settings = load_settings()
-    page = url and canonical(url if "://" in url else f"https://{url}")
+    page = url and page_named(url)
     if url and not (page and settings.records(page) and _in_team(membership.is_shared, page)):
         raise TroddenError(f"{url!r:.100} is not a page that you share, so the hub was not asked.")
     offered = _as_member(lambda member: member.suggestions(page))

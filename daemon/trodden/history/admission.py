@@ -40,7 +40,7 @@ class Admission:
         if parent and self._forgotten.has_periods and not self._was_seen(parent):
             parent = None  # it may have been opened in a forgotten period, or during a pause
         self._admitted.add(url)
-        link = self.page(visit.link, at, redirects=True)
+        link = self.page(visit.link, at)
         return Visit(
             url=url,
             time=visit.time,
@@ -52,13 +52,13 @@ class Admission:
             logged=visit.logged,
         )
 
-    def page(self, url: str | None, at: int, redirects: bool = False) -> str | None:
+    def page(self, url: str | None, at: int) -> str | None:
         """The canonical address, if a mention of it from that time may be stored."""
         page = self._clean(url) if url else None
-        return page if page and self.allows(page, at, redirects) else None
+        return page if page and self.allows(page, at) else None
 
-    def allows(self, page: str, at: int, redirects: bool = False) -> bool:
-        return self._settings.records(page) and not self._forgotten.covers_page(page, at, redirects)
+    def allows(self, page: str, at: int) -> bool:
+        return self._settings.records(page) and not self._forgotten.covers_page(page, at)
 
     def _objection(self, visit: Visit) -> str | None:
         if not (0 <= visit.time < LATEST_TIME and 0 <= (visit.logged or 0) < LATEST_TIME):
@@ -68,7 +68,7 @@ class Admission:
             return "not a web page"
         if not self._settings.records(page):
             return "excluded"
-        if self._forgotten.covers_time(at) or self._forgotten.covers_page(page, at, visit.hop):
+        if self._forgotten.covers_time(at) or self._forgotten.covers_page(page, at):
             return "forgotten or paused"
         return "past retention" if at < self._oldest else None
 

@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from trodden.history.catalog import as_list
-from trodden.history.forgotten import sites_behind
+from trodden.history.catalog import as_list, find_pages
 from trodden.history.long_rules import drop_long_rules
 from trodden.history.session_index import relearn
 from trodden.history.state import count_up, read_state, write_state
 from trodden.history.titles import reindex_title
-from trodden.pages.identity import enclosing_sites
+from trodden.pages.identity import pages_named_by
 from trodden.pages.patterns import Patterns, plain_word_in
 from trodden.storage.database import Database, scrub
 
@@ -23,29 +22,27 @@ class Erased(NamedTuple):
     """Every address that lost a visit or is gone."""
 
 
-def pages_of_site(db: Database, site: str) -> list[int]:
-    """Its pages, those of its subdomains, and other sites' redirects that name it."""
-    unseen = db.execute(
-        "SELECT id, url FROM pages WHERE sessions = 0 AND bookmarked IS NULL AND instr(url, ?)",
-        (site,),
+def pages_at(db: Database, urls: Sequence[str]) -> list[int]:
+    """The pages with these canonical addresses, and those that wrap one."""
+    wrapping = (
+        page for page, url in _wrappers(db) if not set(urls).isdisjoint(pages_named_by(url))
     )
-    return pages_matching(db, [site]) + [
-        page
-        for page, url in unseen
-        if any(site in enclosing_sites(named) for named in sites_behind(url))
-    ]
+    return [*find_pages(db, urls).values(), *wrapping]
 
 
 def pages_matching(db: Database, texts: Sequence[str]) -> list[int]:
+    """The pages that these patterns cover, and those that wrap one."""
     patterns = Patterns(texts)
-    if not patterns.are_all_sites:
+    if patterns.are_all_sites:
+        names = db.execute("SELECT id, name FROM sites")
+        sites = as_list(site for site, name in names if f"https://{name}/" in patterns)
+        own = _column(db, f"SELECT id FROM pages WHERE site IN {_LISTED}", (sites,))
+    else:
         # SQLite narrows a lone pattern down far faster than each address can be tried.
         word = plain_word_in(texts[0]) if len(texts) == 1 else ""
         rows = db.execute("SELECT id, url FROM pages WHERE url LIKE ?", (f"%{word}%",))
-        return [page for page, url in rows if url in patterns]
-    names = db.execute("SELECT id, name FROM sites")
-    sites = as_list(site for site, name in names if f"https://{name}/" in patterns)
-    return _column(db, f"SELECT id FROM pages WHERE site IN {_LISTED}", (sites,))
+        own = [page for page, url in rows if url in patterns]
+    return list({*own, *(page for page, url in _wrappers(db) if patterns.reach(url))})
 
 
 def count_visits_to(db: Database, pages: Iterable[int]) -> int:
@@ -128,6 +125,10 @@ def scrub_if_owed(db: Database) -> None:
     if owed := read_state(db, "scrub_owed"):
         scrub(db)
         db.execute("UPDATE state SET value = 0 WHERE name = 'scrub_owed' AND value = ?", (owed,))
+
+
+def _wrappers(db: Database) -> Iterable[tuple[int, str]]:
+    return db.execute("SELECT id, url FROM pages WHERE instr(substr(url, 5), 'http')")
 
 
 def _sweep(db: Database, pages: Iterable[int]) -> None:

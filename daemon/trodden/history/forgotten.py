@@ -1,16 +1,16 @@
 """What was erased on purpose, remembered without its name so that it does not come back."""
 
-import re
 from collections.abc import Iterable
 from hashlib import blake2b
-from urllib.parse import unquote
 
 from trodden.history.state import read_state, write_state
-from trodden.pages.identity import enclosing_sites, site_of
+from trodden.pages.identity import enclosing_sites, pages_named_by, site_of
 from trodden.storage.database import Database, writing
 
+EVERYTHING = "*"
+"""As a name, covers every site."""
+
 _EVERY_PAGE = 0
-_NESTED_SITE = re.compile(r"(?<=.)https?://(?:www\.)?([\w.-]+)")
 
 
 def remember_forgotten(db: Database, names: Iterable[str], until: int) -> None:
@@ -38,11 +38,6 @@ def note_pause(db: Database, paused: bool, now: int) -> None:
         write_state(db, "paused_since", now if paused else 0)
 
 
-def sites_behind(hop: str) -> list[str]:
-    """The sites that a redirecting address names, as in `/out?to=https%3A%2F%2Fexample.org`."""
-    return _NESTED_SITE.findall(unquote(hop).lower())
-
-
 class Forgotten:
     """Tells whether a visit falls under something that was forgotten."""
 
@@ -61,11 +56,11 @@ class Forgotten:
     def covers_time(self, at: int) -> bool:
         return any(since <= at < until for since, until in self._periods)
 
-    def covers_page(self, page: str, at: int, redirects: bool = False) -> bool:
+    def covers_page(self, page: str, at: int) -> bool:
         if not self._any_names:
             return False
-        sites = [site_of(page), *(sites_behind(page) if redirects else ())]
-        names = [page, *(name for site in sites for name in enclosing_sites(site))]
+        pages = pages_named_by(page)
+        names = [EVERYTHING, *pages, *(name for p in pages for name in enclosing_sites(site_of(p)))]
         return any(at < self._forgotten_until(name) for name in names)
 
     def _forgotten_until(self, name: str) -> int:

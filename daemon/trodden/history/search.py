@@ -8,7 +8,9 @@ from trodden.history.schema import SECOND, microseconds
 from trodden.storage.database import Database
 
 MAX_WORDS = 20
-MAX_WORD_LENGTH = 2000
+MAX_WORD_LENGTH = 1000
+
+_LIKE = r"LIKE ? ESCAPE '\'"
 
 
 class Found(Page):
@@ -22,9 +24,10 @@ def search(db: Database, text: str, limit: int, before: float | None = None) -> 
     conditions, patterns = list[str](), list[str]()
     for word in words:
         # LIKE is the quicker, but it ignores case in ASCII only.
-        title = "title LIKE ? ESCAPE '\\'" if word.isascii() else "title GLOB ?"
-        conditions.append(f"AND ({title} OR url LIKE ? ESCAPE '\\')")
-        patterns += _like(word) if word.isascii() else _glob(word), _like(_as_in_address(word))
+        in_title = f"title {_LIKE}" if word.isascii() else "title GLOB ?"
+        in_address = _as_in_address(word)
+        conditions.append(f"AND ({in_title}{f' OR url {_LIKE}' * len(in_address)})")
+        patterns += _like(word) if word.isascii() else _glob(word), *map(_like, in_address)
     rows = db.execute(
         "SELECT url, title, (SELECT count(*) FROM visits WHERE page = id AND hop = 0), last"
         f" FROM pages WHERE last < ? {' '.join(conditions)} ORDER BY last DESC LIMIT ?",
@@ -36,8 +39,11 @@ def search(db: Database, text: str, limit: int, before: float | None = None) -> 
     ]
 
 
-def _as_in_address(word: str) -> str:
-    return word if word.isascii() else quote(word, safe="/:?=&%#")
+def _as_in_address(word: str) -> set[str]:
+    """Escapes have no case to ignore, so the usual spellings are each tried."""
+    if word.isascii():
+        return {word}
+    return {quote(form, safe="/:?=&%#") for form in (word, word.lower(), word.capitalize())}
 
 
 def _like(word: str) -> str:

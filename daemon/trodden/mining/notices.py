@@ -22,7 +22,7 @@ def missing_rules(sessions: int, counts: Longs, pairs: Pairs, thresholds: Thresh
     if pairs.positive_count.any() or pairs.negative_count.any():
         return None
     if not sessions:
-        return "No rules: there are no sessions."
+        return "No rules: there are no sessions to mine."
     support = thresholds.min_support
     frequent = np.flatnonzero(pairs.together >= support)
     if not len(frequent):

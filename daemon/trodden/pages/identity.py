@@ -1,6 +1,7 @@
 """The one spelling of a page's address, under which every source stores it."""
 
 import re
+from urllib.parse import unquote
 
 from ada_url import URL
 
@@ -17,6 +18,8 @@ _TRACKING = re.compile(
     r"|oly_(?:anon|enc)_id|li_fat_id|s_kwcid|_openstat|wickedid|__cf_chl_\w+",
     re.IGNORECASE,
 )
+_NESTED_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
+_MOST_NESTED = 10
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
 
@@ -37,9 +40,9 @@ def canonical(url: str, base: str | None = None) -> str | None:
         return None
     address, _, fragment = href.partition("#")
     scheme, _, authority, target = address.split("/", 3)
-    page = f"{scheme}//{authority.rpartition('@')[2]}{_clean('/' + target)}"
+    page = f"{scheme}//{authority.rpartition('@')[2].rstrip('.') or '.'}{_clean('/' + target)}"
     if fragment.startswith(("/", "!")):
-        route = _clean(fragment)
+        route = _clean(fragment.partition("#")[0])
         if route not in ("/", "!", "!/"):
             page += "#" + route
     return page if len(page) <= MAX_URL_LENGTH else None
@@ -54,6 +57,21 @@ def page_in(url: str) -> str:
     )
 
 
+def pages_named_by(page: str) -> list[str]:
+    """A canonical address, and those that it wraps, as in `/out?to=https%3A%2F%2Fexample.org`.
+
+    Whatever keeps a page off the disk or off the network must do the same for its wrappers.
+    """
+    pages = [page]
+    for outer in pages:
+        rest = outer[len("http") :]
+        if "http" in rest and len(pages) < _MOST_NESTED:
+            pieces = (unquote(unquote(piece)) for piece in re.split("[?&#]", rest))
+            found = (_NESTED_ADDRESS.search(piece) for piece in pieces)
+            pages += filter(None, (canonical(address[0]) for address in found if address))
+    return pages
+
+
 def host_of(page: str) -> str:
     """The host of a canonical address, with its port if it has one."""
     return page.split("/", 3)[2]
@@ -64,9 +82,16 @@ def site_of(page: str) -> str:
     return host_of(page).removeprefix("www.")
 
 
+def page_named(text: str) -> str:
+    """The page that a user means, who may have left out the scheme."""
+    if page := _typed(text):
+        return page
+    raise TroddenError(f"{text!r:.100} is not the address of a web page.")
+
+
 def site_named(text: str) -> str | None:
     """The site that a user means by `Example.org` or `https://www.example.org/a`."""
-    page = canonical(text if "://" in text else f"https://{text.strip()}")
+    page = _typed(text)
     return page and site_of(page)
 
 
@@ -77,6 +102,10 @@ def enclosing_sites(site: str) -> list[str]:
     is_address = host.startswith("[") or labels[-1].isdigit()
     parents = [] if is_address else [".".join(labels[i:]) for i in range(1, len(labels))]
     return list(dict.fromkeys([site, host, *parents]))
+
+
+def _typed(text: str) -> str | None:
+    return canonical(text if re.match(r"\s*[\w+.-]+://", text) else f"https://{text.strip()}")
 
 
 def _clean(target: str) -> str:

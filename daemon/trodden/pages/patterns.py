@@ -7,7 +7,7 @@ from urllib.parse import unquote
 import ahocorasick
 
 from trodden.errors import TroddenError
-from trodden.pages.identity import enclosing_sites, host_of, site_named
+from trodden.pages.identity import canonical, enclosing_sites, host_of, pages_named_by, site_named
 
 MAX_PATTERN_LENGTH = 2000
 
@@ -25,9 +25,11 @@ def normal_pattern(text: str) -> str:
     and `*` stands for anything. Case, the scheme and `www.` make no difference.
     """
     pattern = _SCHEME.sub("", text.strip().lower()).removeprefix("*.").removeprefix("www.")
+    if "?" in pattern or "#" in pattern:
+        pattern = _as_stored(pattern)
     if len(pattern) <= MAX_PATTERN_LENGTH and not _NOT_A_PATTERN.search(pattern):
         host, slash, path = pattern.lstrip(".").partition("/")
-        host = host or "*"
+        host = host.rstrip(".") or "*"
         if not (host.isascii() or "*" in host) or host.startswith("["):
             host = site_named(host) or ""
         if _PLAIN_HOST.fullmatch(host) or host.startswith("["):
@@ -36,6 +38,13 @@ def normal_pattern(text: str) -> str:
         f"{text[:100]!r} is not a site or an address pattern. Write a site (example.org), the "
         "start of an address (example.org/private) or use * for any text (*/admin/*)."
     )
+
+
+def _as_stored(pattern: str) -> str:
+    """A pattern pasted from the address bar loses what its page loses, such as a `#fragment`."""
+    host, slash, rest = pattern.partition("/")
+    stored = canonical(f"https://host/{rest}") if slash else None
+    return f"{host}/{stored.removeprefix('https://host/')}" if stored else pattern
 
 
 def plain_word_in(pattern: str) -> str:
@@ -66,6 +75,12 @@ class Patterns:
     def are_all_sites(self) -> bool:
         """Whether a page's site alone decides."""
         return not self._by_anchor
+
+    def reach(self, page: str) -> bool:
+        """Whether they cover the page, or one that it wraps."""
+        return bool(self._sites or self._by_anchor) and any(
+            map(self.__contains__, pages_named_by(page))
+        )
 
     def __contains__(self, page: str) -> bool:
         if not (self._sites or self._by_anchor):

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from trodden.errors import TroddenError
 from trodden.history import erasing
 from trodden.history.admission import oldest_kept
-from trodden.history.catalog import describe_pages, find_page
-from trodden.history.forgotten import remember_forgotten, remember_forgotten_period
+from trodden.history.catalog import describe_pages
+from trodden.history.forgotten import EVERYTHING, remember_forgotten, remember_forgotten_period
 from trodden.history.schema import history_path, microseconds
-from trodden.pages.identity import canonical, enclosing_sites, site_named
+from trodden.pages.identity import canonical, enclosing_sites, page_named, site_named
+from trodden.pages.patterns import normal_pattern
 from trodden.settings import Settings
 from trodden.storage.database import Database, writing
 from trodden.team.erasure import retract
@@ -68,13 +69,13 @@ def forget(db: Database, scope: Scope) -> int:
         # Past the latest visit too, in case the clock has been set back since.
         (latest,) = db.execute("SELECT coalesce(max(at), 0) + 1 FROM visits").fetchone()
         if scope.everything:
-            remember_forgotten_period(db, 0, now)
+            remember_forgotten(db, [EVERYTHING], max(now, latest))
             erased = erasing.erase_everything(db)
         elif scope.is_period:
             since = microseconds(scope.since or 0)
             until = max(now, latest) if scope.until is None else microseconds(scope.until)
             if since >= until:
-                raise TroddenError("The period to forget ends before it starts.")
+                raise TroddenError("The period is empty. A date means the start of that day.")
             remember_forgotten_period(db, since, min(until, now))
             erased = erasing.erase_period(db, since, until)
         else:
@@ -108,23 +109,26 @@ def _named_pages(db: Database, scope: Scope) -> tuple[list[str], list[int]]:
     """The names to refuse from now on, and the stored pages that they cover."""
     if scope.url:
         urls = _spellings(scope.url)
-        return urls, [page for url in urls if (page := find_page(db, url))]
+        return urls, erasing.pages_at(db, urls)
     if scope.patterns:
         pages = erasing.pages_matching(db, scope.patterns)
-        return [page["url"] for page in describe_pages(db, pages).values()], pages
+        # A hash cannot stand for a wildcard, so those are remembered by the pages that they met.
+        urls = [page["url"] for page in describe_pages(db, pages).values()]
+        return [*map(normal_pattern, scope.patterns), *urls], pages
     if not (site := site_named(scope.site or "")):
         raise TroddenError(f"{scope.site!r} is not a site. Name one like example.org.")
-    return [site], erasing.pages_of_site(db, site)
+    return [site], erasing.pages_matching(db, [site])
 
 
 def _spellings(address: str) -> list[str]:
-    """An address that was typed without its scheme may have either, and a `www.`."""
-    typed = "://" not in address.partition("?")[0]
-    starts = ("https://", "http://", "https://www.", "http://www.") if typed else ("",)
-    urls = [url for start in starts if (url := canonical(start + address.strip()))]
-    if not urls:
-        raise TroddenError(f"{address!r} is not the address of a web page.")
-    return urls
+    """To a person it is one page, with either scheme, a `www.` or not, and a last slash or not."""
+    path, mark, query = page_named(address).partition("://")[2].removeprefix("www.").partition("?")
+    return [
+        url
+        for start in ("https://", "http://", "https://www.", "http://www.")
+        for end in ("", "/")
+        if (url := canonical(start + path.removesuffix("/") + end + mark + query))
+    ]
 
 
 def _delete_damaged_copies() -> None:

@@ -1,9 +1,10 @@
 """Which team this computer belongs to, and which sites it shares."""
 
+import math
 from typing import NamedTuple
 
 from trodden.errors import TroddenError
-from trodden.pages.identity import site_named, site_of
+from trodden.pages.identity import pages_named_by, site_named, site_of
 from trodden.storage.database import Database, reading, scrub, writing
 
 
@@ -79,9 +80,12 @@ def shared_sites(db: Database) -> tuple[str, ...]:
     return tuple(name for (name,) in db.execute("SELECT name FROM sites ORDER BY name"))
 
 
-def is_shared(db: Database, page: str) -> bool:
+def is_shared(db: Database, page: str, time: float = math.inf) -> bool:
     """A shared site does not bring its subdomains with it: one of them may be someone's mail."""
-    return bool(db.execute("SELECT 1 FROM sites WHERE name = ?", (site_of(page),)).fetchone())
+    shared = "SELECT 1 FROM sites WHERE name = ? AND since <= ?"
+    return all(
+        db.execute(shared, (site_of(named), time)).fetchone() for named in pages_named_by(page)
+    )
 
 
 def status(db: Database) -> Status:

@@ -1,5 +1,6 @@
 """What waits to be sent. Nothing reaches the hub but through `disclose`."""
 
+import time
 from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
@@ -22,11 +23,15 @@ class Parcel(NamedTuple):
     last_id: int
 
 
-def share(db: Database, site: str, past: Iterable[Reading]) -> None:
+def share(db: Database, site: str, past: Iterable[Reading] | None) -> None:
+    """With no `past`, only what is read from now on is shared."""
     with writing(db):
         required(db)
-        db.execute("INSERT OR IGNORE INTO sites VALUES (?)", (site,))
-        disclose(db, past)
+        db.execute(
+            "INSERT INTO sites VALUES (?1, ?2) ON CONFLICT DO UPDATE SET since = min(since, ?2)",
+            (site, time.time() if past is None else 0),
+        )
+        disclose(db, past or ())
 
 
 def disclose(db: Database, readings: Iterable[Reading]) -> int:
@@ -44,7 +49,7 @@ def disclose(db: Database, readings: Iterable[Reading]) -> int:
         rows = [
             (r.url, r.time, r.title or "", r.parent if r.parent and admit(r.parent) else None)
             for r in readings
-            if admit(r.url)
+            if is_shared(db, r.url, r.time or 0) and admit(r.url)
         ]
         db.executemany("INSERT INTO outbox (url, time, title, parent) VALUES (?, ?, ?, ?)", rows)
         db.execute(
@@ -63,8 +68,8 @@ def next_parcel(db: Database) -> Parcel | None:
             return Parcel(membership, Erasure(list(owed.values())), max(owed))
         rows = db.execute("SELECT * FROM outbox ORDER BY id LIMIT ?", (MAX_BATCH,)).fetchall()
     visits, size = {}, 0
-    for number, url, time, title, parent in rows:
-        visits[number] = Reading(url, time, title, parent)
+    for number, url, at, title, parent in rows:
+        visits[number] = Reading(url, at, title, parent)
         size += len(url) + len(title) + len(parent or "")
         if size > _CHARACTERS_AT_ONCE:
             break

@@ -12,7 +12,8 @@ SCHEMA = Schema(
         CREATE TABLE memberships (
             token TEXT PRIMARY KEY, hub TEXT NOT NULL, current INTEGER UNIQUE, problem TEXT
         );
-        CREATE TABLE sites (name TEXT PRIMARY KEY) WITHOUT ROWID;
+        -- Visits from before `since` were not agreed to, however late they arrive.
+        CREATE TABLE sites (name TEXT PRIMARY KEY, since REAL NOT NULL) WITHOUT ROWID;
         CREATE TABLE outbox (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             url TEXT NOT NULL,

@@ -9,6 +9,8 @@ from trodden.history.trail import Trail
 
 Scores = dict[int, float]
 
+OPENING_PAGES = 20
+
 _FADING = 0.85  # what a session counts, relative to the next more recent one
 _VIEWS_PER_SESSION = 6
 _PAGES_AHEAD = 5
@@ -51,7 +53,7 @@ class Associations:
         self.after_section = self._after(siblings, _SESSIONS_PER_SIBLING)
 
         self.session_openers = _faded(
-            [dict(self._unopened(t.in_order[:20])) for t in situation.latest]
+            [dict(self._unopened(t.in_order[:OPENING_PAGES])) for t in situation.latest]
         )
 
     def _after(self, pages: Sequence[int], sessions_each: int) -> Scores:

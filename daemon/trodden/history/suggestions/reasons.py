@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from trodden.history.schema import DAY
+from trodden.history.suggestions.associations import OPENING_PAGES
 from trodden.history.suggestions.candidates import Candidate
 from trodden.history.suggestions.signals import Evidence, Signals
 from trodden.ranking.blend import Blend
@@ -33,11 +34,23 @@ def _this_site(evidence: Evidence, candidate: Candidate) -> str:
     return "on a site that you go to from here"
 
 
-def _rhythm(_: Evidence, candidate: Candidate) -> str:
+def _rhythm(evidence: Evidence, candidate: Candidate) -> str:
     days = round(candidate.habit.rhythm)
+    if candidate.sessions < 3:
+        return f"opened twice, last {_ago(evidence, candidate)}"
     if days > 1:
         return f"you open it about every {days} days"
     return "you open it about once a day" if days else "you come back to it within hours"
+
+
+def _start(evidence: Evidence, candidate: Candidate) -> str:
+    sessions = evidence.situation.latest
+    count = sum(candidate.page in trail.in_order[:OPENING_PAGES] for trail in sessions)
+    return f"early in a session, {_share(count, len(sessions))}"
+
+
+def _time_of_day(_: Evidence, candidate: Candidate) -> str:
+    return f"{'usually' if candidate.sessions > 2 else 'opened'} around this time of day"
 
 
 def _use(evidence: Evidence, candidate: Candidate) -> str:
@@ -75,8 +88,8 @@ _CAUSES: dict[_Wording, tuple[str, ...]] = {
     _saying("after pages that you just saw"): ("after_previous", "after_earlier"),
     _saying("after other pages like this one"): ("after_section",),
     _saying("on a site that you were just on"): ("recent_site",),
-    _saying("you often start with it"): ("opens_sessions",),
-    _saying("usually around this time of day"): ("time_of_day",),
+    _start: ("opens_sessions",),
+    _time_of_day: ("time_of_day",),
     _saying("its title is like this page's"): ("similar_title",),
     _saying("in your bookmarks"): ("bookmarked",),
 }

@@ -83,7 +83,7 @@ async def preview_site(host: Host, request: OfSite) -> Reply:
 @handles("team_share")
 async def share(host: Host, request: Share) -> Reply:
     site = membership.site_in(request.site)
-    past = await host.with_history(past_readings, site, host.settings()) if request.past else []
+    past = await host.with_history(past_readings, site, host.settings()) if request.past else None
     await (await _member(host)).db.run(outbox.share, site, past)
     return await _status(host)
 

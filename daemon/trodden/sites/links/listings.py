@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from trodden.sites.scope import index_twins
 from trodden.sites.store import Numbering
 from trodden.storage.database import Database
 
@@ -23,7 +24,9 @@ def replace_listings(db: Database, listings: Iterable[Listing], now: int) -> Non
     """Links that are still there keep their age, and those that are gone are dropped."""
     ids = Numbering(db, "addresses")
     listed = dict(db.execute("SELECT address, first_listed FROM listings"))
+    read = set()
     for listing in listings:
+        read.add(listing.address)
         source = ids[listing.address]
         first_listed = listed.get(source)
         ages = dict(db.execute("SELECT target, first_seen FROM links WHERE source = ?", [source]))
@@ -49,6 +52,9 @@ def replace_listings(db: Database, listings: Iterable[Listing], now: int) -> Non
                 listing.words,
             ),
         )
+    # `/` and `/index.html` are one page, and its old links must not live on under the other name.
+    twins = {twin for address in read for twin in index_twins(address)} - read
+    db.executemany("DELETE FROM links WHERE source = ?", [(ids[t],) for t in twins if t in ids])
     ids.save()
 
 

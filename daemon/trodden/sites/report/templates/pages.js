@@ -46,7 +46,10 @@ function count(number, noun) {
 
 /** @param {Page} page @param {number} start */
 function linkRow(page, start) {
-  const [target, verdict, clicks, earlierViews, pr, nr] = page.cells.slice(start, start + CELLS_A_LINK);
+  const [target, verdict, clicks, earlierViews, pr, nr] = page.cells.slice(
+    start,
+    start + CELLS_A_LINK,
+  );
   const [color, label, frame, review] = verdicts[verdict];
   const href = byId("data").dataset.site + addresses[target];
   const notes = [frame && "frame", REVIEWS[review]].filter(Boolean).join(", ");
