@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 import msgspec
 import pytest
-import write_commands
 
+import write_commands
 from trodden.host import handlers  # noqa: F401 - registers the routes
 from trodden.host.routing import ROUTES
 from trodden.settings import MEANINGS

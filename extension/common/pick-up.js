@@ -8,9 +8,14 @@ import { groupBox, pageList, suggestionRow } from "./page-rows.js";
 
 const MAX_GROUPS = 2;
 
-/** @param {Opener} [open] @returns {Promise<HTMLElement | null>} null if nothing is known yet */
-export async function pickUp(open) {
-  const { suggestions, groups } = await ask("resume", { open: await openPages() });
+/**
+ * @param {Opener} [open]
+ * @param {string[]} [listed] addresses that are on show already
+ * @returns {Promise<HTMLElement | null>} null if nothing is known yet
+ */
+export async function pickUp(open, listed = []) {
+  const { groups, suggestions: all } = await ask("resume", { open: await openPages() });
+  const suggestions = all.filter(({ url }) => !listed.includes(url));
   if (!suggestions.length && !groups.length) return null;
   return h(
     "div",

@@ -36,13 +36,18 @@ export function suggestionSections(tab, status, justStarted) {
     (url ? status.shared : (await ask("team")).joined) &&
     fromOthers(await ask("team_suggest", { url }), true);
 
+  const here = url ? suggestionsOn(tab, justStarted) : Promise.resolve([]);
+  const listed = here.then(
+    (suggestions) => suggestions.map((one) => one.url),
+    () => [],
+  );
+
   return [
-    url &&
-      section("Where next", async () => (await next(tab, open, justStarted)) || nothingYet(status)),
+    url && section("Where next", async () => next(await here, url, open) || nothingYet(status)),
     (!url || justStarted) &&
       section(
         "Pick up where you left off",
-        async () => (await pickUp(open)) ?? (!url && nothingYet(status)),
+        async () => (await pickUp(open, await listed)) ?? (!url && nothingYet(status)),
       ),
     section("From your team", team),
     status.has_logs &&
@@ -61,10 +66,15 @@ function section(title, load) {
   return element;
 }
 
-/** @param {chrome.tabs.Tab} tab @param {Opener} open @param {boolean} brief to leave room below */
-async function next({ url, title }, open, brief) {
+/** @param {chrome.tabs.Tab} tab @param {boolean} brief to leave room below */
+async function suggestionsOn({ url, title }, brief) {
   const { suggestions } = await ask("suggest", { url, title, open: await openPages() });
-  const rows = suggestions.slice(0, brief ? FEW : undefined).map((suggestion) => {
+  return suggestions.slice(0, brief ? FEW : undefined);
+}
+
+/** @param {Suggestion[]} suggestions @param {string} url @param {Opener} open */
+function next(suggestions, url, open) {
+  const rows = suggestions.map((suggestion) => {
     const reject = async () => {
       await ask("dismiss", { url: suggestion.url, scope: "page", from: url });
       row.remove();
