@@ -15,6 +15,13 @@ from typing import NamedTuple
 
 TRODDEN = (sys.executable, "-m", "trodden")
 
+# A child's peak memory starts at its parent's, so the parent must be a small process.
+_METER = """import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("", time.perf_counter() - start, usage.ru_maxrss, file=sys.stderr)
+sys.exit(bool(status))"""
+
 
 class Timing(NamedTuple):
     seconds: float
@@ -38,19 +45,14 @@ class Bench:
 
     def process(self, label: str, command: Sequence[object]) -> Timing:
         """Report the wall time and peak memory of a whole process."""
-        with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
-            start = time.perf_counter()
-            child = subprocess.Popen([str(word) for word in command], stdout=output, stderr=errors)
-            _, status, usage = os.wait4(child.pid, 0)
-            seconds = time.perf_counter() - start
-            child.returncode = os.waitstatus_to_exitcode(status)
-            output.seek(0)
-            errors.seek(0)
-            if child.returncode:
-                sys.exit(f"{label} failed: {errors.read().decode()[-1000:]}")
-            megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-            self.report(label, f"{seconds:.2f} s, {megabytes:.0f} MB")
-            return Timing(seconds, megabytes, output.read())
+        words = [sys.executable, "-S", "-c", _METER, *map(str, command)]
+        done = subprocess.run(words, capture_output=True)
+        if done.returncode:
+            sys.exit(f"{label} failed: {done.stderr.decode()[-1000:]}")
+        seconds, peak = map(float, done.stderr.split()[-2:])
+        megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
+        self.report(label, f"{seconds:.2f} s, {megabytes:.0f} MB")
+        return Timing(seconds, megabytes, done.stdout)
 
     def trodden(self, label: str, *arguments: object) -> Timing:
         return self.process(label, [*TRODDEN, *arguments])
