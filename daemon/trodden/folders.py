@@ -1,7 +1,10 @@
 """Where Trodden keeps its files. Every folder is open to its owner only."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 import platformdirs
 
@@ -23,6 +26,12 @@ def cache_folder(*parts: str) -> Path:
 
 
 def replace_file(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
     """Write a private file so that a reader, or a crash, sees all of it or none."""
     import tempfile
 
@@ -30,7 +39,8 @@ def replace_file(path: Path, content: bytes) -> None:
         draft = Path(scratch, path.name)
         draft.touch(mode=0o600)
         with draft.open("wb") as file:
-            file.write(content)
+            yield file
+            file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
 

@@ -166,3 +166,14 @@ def test_bookmarks_stay_forgotten_too(tmp_path):
     assert "1 new bookmark" in trodden("import", tmp_path / "x.jsonl").stdout
     trodden("forget", "--everything", "--yes")
     assert "nothing new" in trodden("import", tmp_path / "x.jsonl").stdout
+
+
+@pytest.mark.parametrize("scope", ["a.example", "--everything"])
+def test_forgetting_a_visit_from_a_wrong_clock_does_not_stop_recording(tmp_path, scope):
+    old = write_export(tmp_path / "x.jsonl", [Visit(page("future"), time.time() + 900 * DAY)])
+    trodden("import", old)
+    trodden("forget", scope, "--yes")
+    trodden("import", old)
+    with Host() as host:
+        host.visit(page("now"), time.time())
+    assert urls() == [page("now")]

@@ -62,11 +62,13 @@ def test_a_history_from_a_newer_version_is_refused_and_untouched():
     assert history_path().read_bytes() == before
 
 
-def test_damage_in_several_places_costs_only_the_rows_that_were_there():
+def test_damage_in_several_places_costs_only_the_rows_that_were_there(tmp_path):
     leaves = fill_history()
     for leaf in (leaves[3], leaves[len(leaves) // 2]):
         damaged = overwrite((leaf - 1) * PAGE_BYTES, PAGE_BYTES)
-    assert "trodden repair" in trodden("export", succeeds=False).stderr
+    (backup := tmp_path / "backup").write_text("an earlier export")
+    assert "trodden repair" in trodden("export", "--output", backup, succeeds=False).stderr
+    assert backup.read_text() == "an earlier export"
     assert "Salvaged" in trodden("repair").stdout
     assert 6000 * (1 - 2.5 / len(leaves)) < len(exported()) < 6000
     assert kept_aside(history_path())[0].read_bytes() == damaged

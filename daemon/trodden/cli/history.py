@@ -3,9 +3,9 @@
 import json
 import sys
 import time
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
 import click
 
@@ -67,15 +67,20 @@ def import_(files: tuple[Path, ...], only_list: bool, forgotten: bool) -> None:
     "--all", "everything", is_flag=True, help="Add bookmarks, links, answers and settings."
 )
 @click.option(
-    "--output", type=click.File("wb", atomic=True), default="-", help="Write to this file."
+    "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file."
 )
-def export(everything: bool, output: BinaryIO) -> None:
+def export(everything: bool, output: Path | None) -> None:
     """Write your history as JSON Lines, a visit a line."""
+    from trodden.folders import replacing
     from trodden.history.schema import open_history
     from trodden.worker.archive import write_export
 
-    with closing(open_history()) as db, progress("Exporting") as advance:
-        write_export(db, output, everything, advance)
+    if output and ((output.exists() and not output.is_file()) or not output.parent.is_dir()):
+        raise TroddenError(f"Cannot write {output}. Name an ordinary file in a folder that exists.")
+    # An export that fails must not take the place of an earlier one.
+    target = replacing(output.resolve()) if output else nullcontext(sys.stdout.buffer)
+    with closing(open_history()) as db, target as file, progress("Exporting") as advance:
+        write_export(db, file, everything, advance)
 
 
 @click.command()

@@ -22,11 +22,11 @@ def oldest_kept(settings: Settings) -> int:
 class Admission:
     """Cleans addresses, and counts by reason the visits that it turns away."""
 
-    def __init__(self, db: Database, settings: Settings) -> None:
+    def __init__(self, db: Database, settings: Settings, live: bool = False) -> None:
         self.refused: Counter[str] = Counter()
         self._db, self._settings = db, settings
         self._admitted: set[str] = set()
-        self._forgotten = Forgotten(db)
+        self._forgotten = Forgotten(db, live)
         self._oldest = oldest_kept(settings)
         self._cleaned: dict[str, str | None] = {}
 

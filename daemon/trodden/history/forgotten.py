@@ -13,11 +13,15 @@ EVERYTHING = "*"
 _EVERY_PAGE = 0
 
 
-def remember_forgotten(db: Database, names: Iterable[str], until: int) -> None:
-    """Refuse visits to these sites or canonical addresses that were made before `until`."""
+def remember_forgotten(db: Database, names: Iterable[str], now: int, latest: int) -> None:
+    """Refuse earlier visits to these sites or canonical addresses.
+
+    After a wrong clock, the `latest` erased visit may lie in the future. Imports are then refused
+    up to that time, but live visits are not, or recording would stop until then.
+    """
     key = _key(db)
-    rows = [(_keyed_hash(key, name), until) for name in names]
-    db.executemany("INSERT OR IGNORE INTO forgotten VALUES (?, 0, ?)", rows)
+    rows = [(_keyed_hash(key, name), now, max(now, latest + 1)) for name in names]
+    db.executemany("INSERT OR IGNORE INTO forgotten VALUES (?, ?, ?)", rows)
 
 
 def remember_forgotten_period(db: Database, since: int, until: int) -> None:
@@ -41,8 +45,9 @@ def note_pause(db: Database, paused: bool, now: int) -> None:
 class Forgotten:
     """Tells whether a visit falls under something that was forgotten."""
 
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, live: bool = False) -> None:
         self._db = db
+        self._limit = "since" if live else "until"
         self._key = _key(db)
         self._periods: list[tuple[int, float]] = db.execute(
             "SELECT since, until FROM forgotten WHERE hash = ?", (_EVERY_PAGE,)
@@ -66,7 +71,7 @@ class Forgotten:
     def _forgotten_until(self, name: str) -> int:
         if name not in self._until:
             self._until[name] = self._db.execute(
-                "SELECT coalesce(max(until), 0) FROM forgotten WHERE hash = ?",
+                f"SELECT coalesce(max({self._limit}), 0) FROM forgotten WHERE hash = ?",
                 (_keyed_hash(self._key, name),),
             ).fetchone()[0]
         return self._until[name]

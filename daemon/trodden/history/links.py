@@ -197,7 +197,7 @@ def _remember_links(
 ) -> None:
     """Note when each link was first seen. Those of a first analysis count from the start."""
     with writing(db):
-        admission = Admission(db, settings)
+        admission = Admission(db, settings, live=True)
         if not admission.page(url, now):
             return
         ids = add_pages(db, [url, *(target for target in targets if admission.allows(target, now))])

@@ -53,7 +53,7 @@ def add_live_visit(
     with writing(db):
         if settings.paused or db.execute("SELECT 1 FROM visits WHERE uid = ?", (uid,)).fetchone():
             return None
-        if (clean := Admission(db, settings).visit(visit)) is None:
+        if (clean := Admission(db, settings, live=True).visit(visit)) is None:
             return None
         _pass_over_hop(db, clean, arrival)
         store_visits(db, [clean], uid, arrival.tab)

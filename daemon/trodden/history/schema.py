@@ -67,7 +67,8 @@ SCHEMA = Schema(
             page INTEGER, shown_on INTEGER, at INTEGER, PRIMARY KEY (page, shown_on, at)
         ) WITHOUT ROWID;
 
-        -- What must not come back with an import: a keyed hash of a site or page, or 0 for all.
+        -- What must not come back: a period if `hash` is 0, else the keyed hash of a site or page
+        -- that was forgotten at `since`, with visits up to `until`.
         CREATE TABLE forgotten (
             hash INTEGER, since INTEGER, until INTEGER, PRIMARY KEY (hash, since, until)
         ) WITHOUT ROWID;

@@ -66,21 +66,20 @@ def forget(db: Database, scope: Scope) -> int:
     scope.describe()
     now = microseconds(time.time())
     with writing(db):
-        # Past the latest visit too, in case the clock has been set back since.
-        (latest,) = db.execute("SELECT coalesce(max(at), 0) + 1 FROM visits").fetchone()
+        (latest,) = db.execute("SELECT coalesce(max(at), 0) FROM visits").fetchone()
         if scope.everything:
-            remember_forgotten(db, [EVERYTHING], max(now, latest))
+            remember_forgotten(db, [EVERYTHING], now, latest)
             erased = erasing.erase_everything(db)
         elif scope.is_period:
             since = microseconds(scope.since or 0)
-            until = max(now, latest) if scope.until is None else microseconds(scope.until)
+            until = max(now, latest + 1) if scope.until is None else microseconds(scope.until)
             if since >= until:
                 raise TroddenError("The period is empty. A date means the start of that day.")
             remember_forgotten_period(db, since, min(until, now))
             erased = erasing.erase_period(db, since, until)
         else:
             names, pages = _named_pages(db, scope)
-            remember_forgotten(db, names, max(now, erasing.latest_visit_to(db, pages) + 1))
+            remember_forgotten(db, names, now, erasing.latest_visit_to(db, pages))
             erased = erasing.erase_pages(db, pages)
         # Before the commit: after it, nothing would say what the hub is owed.
         retract(erased.pages, scope.covers_site)

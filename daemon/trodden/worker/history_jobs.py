@@ -10,6 +10,7 @@ import platformdirs
 
 from trodden.browsers.profiles import find_profiles
 from trodden.errors import TroddenError
+from trodden.folders import replacing
 from trodden.history.evaluation import evaluate
 from trodden.history.schema import open_history
 from trodden.progress import Advance
@@ -49,7 +50,7 @@ def export_to_downloads(advance: Advance, everything: bool) -> dict[str, Any]:
     folder = platformdirs.user_downloads_path()
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / time.strftime("trodden-%Y-%m-%d-%H%M%S.jsonl")
-    with closing(open_history()) as db, path.open("wb") as file:
+    with closing(open_history()) as db, replacing(path) as file:
         return {"path": str(path), "visits": write_export(db, file, everything, advance)}
 
 
