@@ -36,7 +36,7 @@ def test_a_blank_tab_offers_where_to_pick_up_and_opens_a_group(browser, site, re
 
 
 def test_the_start_up_badge_points_to_where_to_pick_up_once(browser, site, rehearse):
-    rehearse("/a", "/b")
+    rehearse("/a", "/b", "/c", "/d", "/e", "/f")
     browser.dashboard("sites")
     browser.run("await (await import('/background/startup.js')).onStartup()")
     badge = "return chrome.action.getBadgeText({})"
@@ -45,6 +45,7 @@ def test_the_start_up_badge_points_to_where_to_pick_up_once(browser, site, rehea
     browser.go(site.url("/a"))
     with browser.popup():
         browser.await_text("Pick up where you left off")
+        assert browser.texts("body")[0].count("Page /b") == 1
         assert browser.run(badge) == ""
 
 
