@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import pytest
 
-from support.histories import DAY, NEW_YEAR, daily, page, trail, write_export
+from support.histories import DAY, NEW_YEAR, daily, page, remember, trail, write_export
 from support.programs import Host, exported, files_holding, trodden
 from trodden.history.records import Visit
 from trodden.history.state import read_state
@@ -33,9 +33,7 @@ def browser_history(tmp_path):
 
 
 @pytest.mark.parametrize("through", ["command", "dashboard"])
-def test_a_forgotten_site_is_gone_from_every_answer_and_byte(
-    home, history, browser_history, through
-):
+def test_a_forgotten_site_is_gone_from_every_answer_and_byte(home, browser_history, through):
     trodden("import", browser_history)
     with Host() as host:
         host.ask("analyze", url=page("a"), links=[CLINIC + "unopened"])
@@ -46,8 +44,6 @@ def test_a_forgotten_site_is_gone_from_every_answer_and_byte(
             assert "Erased 1,200 visits" in trodden("forget", "QuietClinic.example", "--yes").stdout
         else:
             assert host.ask("forget", site="quietclinic.example")["visits"] == 1200
-            while read_state(history, "scrub_owed"):
-                time.sleep(0.05)
         for trace in ("quietclinic", "Rarediagnosis", "rarediagnosis", "specialist"):
             assert not files_holding(home, trace)
         answers = [host.ask("suggest", url=page("a")), host.ask("search"), host.ask("routines")]
@@ -177,3 +173,15 @@ def test_forgetting_a_visit_from_a_wrong_clock_does_not_stop_recording(tmp_path,
     with Host() as host:
         host.visit(page("now"), time.time())
     assert urls() == [page("now")]
+
+
+def test_a_large_history_is_scrubbed_just_after_the_answer(home, history):
+    remember(history, daily(f"a {CLINIC}"))
+    history.execute("INSERT INTO state VALUES ('ballast', zeroblob(41000000))")
+    history.execute("PRAGMA wal_checkpoint")
+    with Host() as host:
+        assert host.ask("forget", site="quietclinic.example")["visits"] == 1
+        assert [found["url"] for found in host.ask("search")["pages"]] == [page("a")]
+        while read_state(history, "scrub_owed"):
+            time.sleep(0.1)
+        assert not files_holding(home, "quietclinic")

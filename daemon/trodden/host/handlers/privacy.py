@@ -1,11 +1,10 @@
 """Messages that change what is recorded and kept."""
 
 import asyncio
-from contextlib import closing
 from typing import Any
 
 from trodden.history.erasing import count_visits_to, pages_matching, scrub_if_owed
-from trodden.history.schema import open_history
+from trodden.history.schema import history_path
 from trodden.history.state import read_state
 from trodden.host.handlers import team
 from trodden.host.routing import Reply, Request, Time, handles
@@ -16,7 +15,8 @@ from trodden.privacy.forgetting import Scope, forget, is_retention_due
 from trodden.settings import settings_path
 from trodden.storage.database import Database
 
-_PATIENCE_SECONDS = 0.3
+_BYTES_SCRUBBED_AT_ONCE = 40_000_000
+_SECONDS_BEFORE_SCRUBBING = 4
 
 
 class ChangeSettings(Request):
@@ -62,8 +62,10 @@ async def forget_scope(host: Host, request: Forget) -> Reply:
     )
     visits = await host.with_history(forget, scope)
     await team.on_erased(host)
-    # Rewriting a large file takes seconds, and goes on after the reply.
-    await asyncio.wait([host.in_background(asyncio.to_thread(_scrub))], timeout=_PATIENCE_SECONDS)
+    if history_path().stat().st_size <= _BYTES_SCRUBBED_AT_ONCE:
+        await host.with_history(scrub_if_owed)
+    else:
+        host.in_background(_scrub_after_the_last(host))
     schedule_upkeep(host)
     return {"visits": visits}
 
@@ -80,9 +82,12 @@ async def finish_erasing(host: Host) -> None:
         await team.on_erased(host)
 
 
-def _scrub() -> None:
-    with closing(open_history()) as db:
-        scrub_if_owed(db)
+async def _scrub_after_the_last(host: Host) -> None:
+    """Rewriting a large file takes seconds, which a run of erasures should pay once, afterwards."""
+    owed = await host.with_history(read_state, "scrub_owed")
+    await asyncio.sleep(_SECONDS_BEFORE_SCRUBBING)
+    if owed and owed == await host.with_history(read_state, "scrub_owed"):
+        await upkeep_now(host)
 
 
 def _exclude(db: Database, request: Exclude) -> int:
