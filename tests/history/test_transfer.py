@@ -7,8 +7,8 @@ from pathlib import Path
 
 from support.histories import DAY, NEW_YEAR, daily, page, remember, write_export
 from support.programs import TRODDEN, Host, exported, trodden
+from trodden.history.catalog import count_visits
 from trodden.history.records import Visit
-from trodden.history.routines import count_visits
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "export-1.jsonl"
 

@@ -69,6 +69,18 @@ def set_title(db: Database, page: int, title: str, at: int | None = None) -> Non
         reindex_title(db, page, old, title)
 
 
+def count_visits(db: Database) -> int:
+    count: int = db.execute("SELECT count(*) FROM visits").fetchone()[0]
+    return count
+
+
+def count_views(db: Database, page: int, since: int = 0) -> int:
+    """A page's visits, other than as a redirect hop."""
+    query = "SELECT count(*) FROM visits WHERE page = ? AND hop = 0 AND at >= ?"
+    count: int = db.execute(query, (page, since)).fetchone()[0]
+    return count
+
+
 def describe_pages(db: Database, ids: Iterable[int]) -> dict[int, Page]:
     rows = db.execute(
         "SELECT pages.id, url, title FROM json_each(?) JOIN pages ON pages.id = value",

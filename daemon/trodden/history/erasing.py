@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from trodden.history.catalog import as_list, find_pages
+from trodden.history.catalog import as_list, count_visits, find_pages
 from trodden.history.long_rules import drop_long_rules
 from trodden.history.session_index import relearn
 from trodden.history.state import count_up, read_state, write_state
 from trodden.history.titles import reindex_title
 from trodden.pages.identity import pages_named_by
 from trodden.pages.patterns import Patterns, plain_word_in
-from trodden.storage.database import Database, scrub
+from trodden.storage.database import Database, settle_scrub
 
 _LISTED = "(SELECT value FROM json_each(?1))"
 LEARNED_TABLES = ("sessions", "page_sessions", "site_sessions", "title_words", "forecasts")
@@ -24,9 +24,8 @@ class Erased(NamedTuple):
 
 def pages_at(db: Database, urls: Sequence[str]) -> list[int]:
     """The pages with these canonical addresses, and those that wrap one."""
-    wrapping = (
-        page for page, url in _wrappers(db) if not set(urls).isdisjoint(pages_named_by(url))
-    )
+    wanted = set(urls)
+    wrapping = (page for page, url in _wrappers(db) if not wanted.isdisjoint(pages_named_by(url)))
     return [*find_pages(db, urls).values(), *wrapping]
 
 
@@ -112,8 +111,7 @@ def erase_period(db: Database, since: int, until: int) -> Erased:
 
 
 def erase_everything(db: Database) -> Erased:
-    (visits,) = db.execute("SELECT count(*) FROM visits").fetchone()
-    erased = Erased(visits, _column(db, "SELECT url FROM pages", ()))
+    erased = Erased(count_visits(db), _column(db, "SELECT url FROM pages", ()))
     for table in ("visits", "links", "dismissals", "pages", "sites", *LEARNED_TABLES):
         db.execute(f"DELETE FROM {table}")
     _note_erasure(db)
@@ -121,10 +119,8 @@ def erase_everything(db: Database) -> Erased:
 
 
 def scrub_if_owed(db: Database) -> None:
-    """Clear erased rows from the file's bytes. The debt is stored, so a crash cannot lose it."""
-    if owed := read_state(db, "scrub_owed"):
-        scrub(db)
-        db.execute("UPDATE state SET value = 0 WHERE name = 'scrub_owed' AND value = ?", (owed,))
+    """Clear erased rows from the file's bytes."""
+    settle_scrub(db, "scrub_owed")
 
 
 def _wrappers(db: Database) -> Iterable[tuple[int, str]]:

@@ -5,7 +5,7 @@ from typing import IO, Any
 
 import msgspec
 
-from trodden.history.routines import count_visits
+from trodden.history.catalog import count_visits
 from trodden.history.schema import SECOND
 from trodden.progress import Advance
 from trodden.settings import Settings

@@ -9,6 +9,7 @@ from trodden.history.admission import Admission
 from trodden.history.catalog import (
     add_pages,
     as_list,
+    count_views,
     describe_pages,
     find_page,
     find_pages,
@@ -162,12 +163,7 @@ def _frame(db: Database, url: str, targets: Iterable[int]) -> dict[int, Usage]:
     pages = [page for (page,) in analyzed]
     if not is_frame(len(pages), len(pages)):
         return {}
-    views = {
-        page: db.execute(
-            "SELECT count(*) FROM visits WHERE page = ? AND hop = 0", (page,)
-        ).fetchone()[0]
-        for page in pages
-    }
+    views = {page: count_views(db, page) for page in pages}
     carriers: dict[int, list[int]] = {target: [] for target in targets}
     links = "SELECT page, target FROM json_each(?) JOIN links ON page = value"
     for page, target in db.execute(links, (as_list(pages),)):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from trodden.history.catalog import describe_pages, find_page, shown
+from trodden.history.catalog import count_views, count_visits, describe_pages, find_page, shown
 from trodden.history.long_rules import page_groups
 from trodden.history.schema import SECOND, microseconds
 from trodden.history.suggestions.situation import Situation
@@ -16,11 +16,6 @@ _VISITS_FOR_HABITS = 50_000
 _HABITS = 12
 _LEAST_HABIT = 3
 _PATHS = 8
-
-
-def count_visits(db: Database) -> int:
-    count: int = db.execute("SELECT count(*) FROM visits").fetchone()[0]
-    return count
 
 
 def overview(db: Database, now: float, settings: Settings) -> dict[str, Any]:
@@ -66,7 +61,7 @@ def paths(db: Database, url: str) -> dict[str, Any]:
         page = find_page(db, url) or -1
         return {
             "page": describe_pages(db, [page]).get(page, shown(url, "")),
-            "views": _views(db, page),
+            "views": count_views(db, page),
             "before": _neighbours(db, "parent", "page", page),
             "after": _neighbours(db, "page", "parent", page),
         }
@@ -101,15 +96,9 @@ def _habits(db: Database, settings: Settings) -> list[dict[str, Any]]:
             "from": pages[source],
             "to": pages[target],
             "times": times,
-            "of": max(times, _views(db, source, since)),
+            "of": max(times, count_views(db, source, since)),
         }
         for source, target, times in steps
         if all(is_suggestable(pages[end]["url"], set(), settings) for end in (source, target))
     ]
     return habits[:_HABITS]
-
-
-def _views(db: Database, page: int, since: int = 0) -> int:
-    query = "SELECT count(*) FROM visits WHERE page = ? AND hop = 0 AND at >= ?"
-    count: int = db.execute(query, (page, since)).fetchone()[0]
-    return count

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from trodden.errors import TroddenError
 from trodden.hub.page_lists import pack, unpack
 from trodden.hub.recording import fill_basket
-from trodden.storage.database import Database, scrub, writing
+from trodden.storage.database import Database, settle_scrub, writing
 
 
 def erase_pages(db: Database, member: int, fingerprints: Iterable[str]) -> None:
@@ -28,9 +28,7 @@ def remove_member(db: Database, member: int) -> None:
 
 def scrub_if_owed(db: Database) -> None:
     """Rewrite the file without erased rows. It is slow on a large hub, so it is done apart."""
-    if owed := db.execute("SELECT value FROM state WHERE name = 'erasures'").fetchone():
-        scrub(db)
-        db.execute("DELETE FROM state WHERE name = 'erasures' AND value = ?", owed)
+    settle_scrub(db, "erasures")
 
 
 def _erase(db: Database, member: int, pages: set[int]) -> None:

@@ -63,7 +63,7 @@ def scope_of(text: str) -> Scope:
 
 def forget(db: Database, scope: Scope) -> int:
     """Erase it, keep it from coming back, and return the number of visits."""
-    scope.describe()
+    scope.describe()  # refuses a scope that is unclear
     now = microseconds(time.time())
     with writing(db):
         (latest,) = db.execute("SELECT coalesce(max(at), 0) FROM visits").fetchone()

@@ -79,6 +79,17 @@ def scrub(db: Database) -> None:
         )
 
 
+def settle_scrub(db: Database, debt: str) -> None:
+    """Scrub if the row `debt` of the table `state` is not 0. Being stored, it outlasts a crash.
+
+    An erasure that comes meanwhile changes the row, and so stays owed.
+    """
+    owed = db.execute("SELECT value FROM state WHERE name = ? AND value", (debt,)).fetchone()
+    if owed:
+        scrub(db)
+        db.execute("UPDATE state SET value = 0 WHERE name = ? AND value = ?", (debt, *owed))
+
+
 @contextmanager
 def _transaction(db: Database, begin: str) -> Iterator[None]:
     if db.in_transaction:

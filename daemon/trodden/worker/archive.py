@@ -9,11 +9,11 @@ from typing import IO, Any, Literal
 import msgspec
 
 from trodden.errors import TroddenError
+from trodden.history.catalog import count_visits
 from trodden.history.exporting import FORMAT, export_visits, other_records
 from trodden.history.recording import add_bookmarks
 from trodden.history.records import Bookmark, Visit
 from trodden.history.restoring import Pair, restore_pairs
-from trodden.history.routines import count_visits
 from trodden.privacy.controls import settings_in_force
 from trodden.progress import Advance
 from trodden.settings import (

@@ -7,10 +7,11 @@ import msgspec
 from msgspec import Meta
 
 from trodden import __version__
+from trodden.history.catalog import count_visits
 from trodden.history.dismissals import dismiss_card, dismiss_page
 from trodden.history.recording import Arrival, add_live_visit, correct_title
 from trodden.history.records import Visit
-from trodden.history.routines import count_visits, groups_to_open
+from trodden.history.routines import groups_to_open
 from trodden.history.schema import microseconds
 from trodden.history.suggestions.suggesting import Query, Suggestions, suggest
 from trodden.host.handlers import sites, team
