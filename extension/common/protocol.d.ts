@@ -110,6 +110,7 @@ export interface Replies {
   };
   settings: { settings: Settings; path: string };
   exclude: { stored: number };
+  interpret: { what: Forgetting; words: string };
   forget: { visits: number };
   export: { path: string; visits: number };
   sites: { sites: Site[] };

@@ -26,12 +26,13 @@ export async function forget(what, named, cancel = "Cancel") {
 export function forgettingPanel() {
   const words = {
     label: "Site or page to forget",
-    placeholder: "example.org, or a page’s full address",
+    placeholder: "example.org, a page’s address, or example.org/private/*",
     action: "Forget",
   };
-  const byName = shortForm(words, (text) =>
-    forget(/^https?:\/\//i.test(text) ? { url: text } : { site: text }, text),
-  );
+  const byName = shortForm(words, async (text) => {
+    const meant = await ask("interpret", { text });
+    await forget(meant.what, meant.words);
+  });
   /** @param {string} named @param {number} seconds */
   const recent = (named, seconds) =>
     button(`Forget the ${named}`, () => {

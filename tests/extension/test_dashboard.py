@@ -179,7 +179,16 @@ def test_a_period_a_site_and_everything_are_forgotten(browser, site, rehearse, t
     )
     browser.press("Forget these days")
     confirm_until(trail, ["/old"] * 3)
+    with Host() as host:
+        for age, path in enumerate(["/notes/2", "/notes/1", "/notes"], 2):
+            host.visit(site.url(path), time.time() - age * 7200)
+    browser.type("Site or page to forget", f"{site.name}/notes")
+    browser.await_text("Forget the page", "dialog")
+    confirm_until(trail, ["/old"] * 3 + ["/notes/1", "/notes/2"])
+    browser.type("Site or page to forget", f"{site.name}/notes/*")
+    confirm_until(trail, ["/old"] * 3)
     browser.type("Site or page to forget", site.name)
+    browser.await_text("and its subdomains", "dialog")
     confirm_until(trail, [])
     assert exported()
     browser.press("Forget everything")

@@ -185,3 +185,11 @@ def test_a_large_history_is_scrubbed_just_after_the_answer(home, history):
         while read_state(history, "scrub_owed"):
             time.sleep(0.1)
         assert not files_holding(home, "quietclinic")
+
+
+def test_a_part_of_a_site_is_never_taken_for_all_of_it():
+    with Host() as host:
+        host.browse([CLINIC, CLINIC + "results"], NEW_YEAR)
+        refusal = host.attempt("forget", site="quietclinic.example/results")
+    assert "only a part of quietclinic.example" in refusal["error"]["message"]
+    assert len(urls()) == 2

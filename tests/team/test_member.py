@@ -93,7 +93,7 @@ def test_the_preview_is_what_sharing_the_past_sends(hub, past):
         host.browse(["https://bank.example/", WIKI + "a", WIKI + "b", WIKI + "a", WIKI + "x"], NOW)
         host.ask("exclude", pattern="wiki.example/x")
         host.ask("team_join", invitation=hub.invitation)
-        preview = host.ask("team_preview", site="https://www.wiki.example/a")
+        preview = host.ask("team_preview", site="https://www.wiki.example/")
         assert (preview["visits"], preview["bookmarks"], on_hub(hub)) == (3, 1, [])
         host.ask("team_share", site="wiki.example", past=past)
         await_delivery(host)
@@ -223,3 +223,10 @@ def test_a_stored_team_of_format_1_opens():
         db.executescript((Path(__file__).parents[1] / "samples/team-1.sql").read_text())
     with closing(open_team()) as db:
         assert membership.status(db) == (True, "https://hub.example", ("wiki.example",), 2, None)
+
+
+def test_naming_a_part_of_a_site_does_not_share_all_of_it(host):
+    part = "https://code.example/our-team"
+    assert "only a part" in trodden("team", "share", part, "--yes", succeeds=False).stderr
+    assert not host.attempt("team_share", site=part)["ok"]
+    assert host.ask("team")["sites"] == ["wiki.example"]

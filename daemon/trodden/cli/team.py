@@ -63,11 +63,12 @@ def preview(site: str) -> None:
 def share(site: str, past: bool, yes: bool) -> None:
     """Share your visits to a site, without its subdomains, from now on."""
     from trodden.history.schema import open_history
+    from trodden.pages.identity import whole_site_named
     from trodden.settings import load_settings
     from trodden.team import membership, outbox
     from trodden.team.past import past_readings
 
-    site, hub = membership.site_in(site), _in_team(membership.required).hub
+    site, hub = whole_site_named(site), _in_team(membership.required).hub
     click.echo(f"{hub} will get the address, title and time of each page you open on {site},")
     click.echo("and which shared page led to it.")
     if past:
@@ -88,9 +89,10 @@ def share(site: str, past: bool, yes: bool) -> None:
 @click.argument("site")
 def unshare(site: str) -> None:
     """Stop sharing a site, and erase your visits to it on the hub."""
-    from trodden.team import erasure, membership
+    from trodden.pages.identity import whole_site_named
+    from trodden.team import erasure
 
-    site = membership.site_in(site)
+    site = whole_site_named(site)
     _in_team(erasure.unshare, site)
     click.echo(f"{site} is no longer shared.")
     _deliver()
@@ -142,11 +144,12 @@ def suggest(url: str | None) -> None:
 
 def _past_of(site: str) -> "Past":
     from trodden.history.schema import open_history
+    from trodden.pages.identity import whole_site_named
     from trodden.settings import load_settings
-    from trodden.team import membership, past
+    from trodden.team import past
 
     with closing(open_history()) as history:
-        return past.preview(history, membership.site_in(site), load_settings())
+        return past.preview(history, whole_site_named(site), load_settings())
 
 
 def _show(past: "Past", most: int | None) -> None:

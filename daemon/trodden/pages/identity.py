@@ -18,6 +18,7 @@ _TRACKING = re.compile(
     r"|oly_(?:anon|enc)_id|li_fat_id|s_kwcid|_openstat|wickedid|__cf_chl_\w+",
     re.IGNORECASE,
 )
+_SCHEME = re.compile(r"^\s*[\w+.-]+://")
 _NESTED_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
 _MOST_NESTED = 10
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
@@ -95,6 +96,23 @@ def site_named(text: str) -> str | None:
     return page and site_of(page)
 
 
+def is_bare_site(text: str) -> bool:
+    """Whether a user wrote a host and no more, but perhaps a scheme and a last slash."""
+    return not re.search(r"[/?#]", _SCHEME.sub("", text).strip().rstrip("/"))
+
+
+def whole_site_named(text: str) -> str:
+    """For what acts on all of a site. Someone who wrote a path meant less than that."""
+    if not (site := site_named(text)) or "*" in site:
+        raise TroddenError(f"{text!r:.100} is not a site. Name one like example.org.")
+    if not is_bare_site(text):
+        raise TroddenError(
+            f"{text!r:.100} is only a part of {site}, and this goes for a whole site. "
+            f"If you mean all of it, name just {site}."
+        )
+    return site
+
+
 def enclosing_sites(site: str) -> list[str]:
     """Every name that covers a site: `a.b.org:81` is under itself, `a.b.org`, `b.org` and `org`."""
     host = re.sub(r":\d+$", "", site)
@@ -105,7 +123,7 @@ def enclosing_sites(site: str) -> list[str]:
 
 
 def _typed(text: str) -> str | None:
-    return canonical(text if re.match(r"\s*[\w+.-]+://", text) else f"https://{text.strip()}")
+    return canonical(text if _SCHEME.match(text) else f"https://{text.strip()}")
 
 
 def _clean(target: str) -> str:

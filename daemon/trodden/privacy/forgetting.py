@@ -10,7 +10,14 @@ from trodden.history.admission import oldest_kept
 from trodden.history.catalog import describe_pages
 from trodden.history.forgotten import EVERYTHING, remember_forgotten, remember_forgotten_period
 from trodden.history.schema import history_path, microseconds
-from trodden.pages.identity import canonical, enclosing_sites, page_named, site_named
+from trodden.pages.identity import (
+    canonical,
+    enclosing_sites,
+    is_bare_site,
+    page_named,
+    site_named,
+    whole_site_named,
+)
 from trodden.pages.patterns import normal_pattern
 from trodden.settings import Settings
 from trodden.storage.database import Database, writing
@@ -40,8 +47,8 @@ class Scope(NamedTuple):
         end = "now" if self.until is None else time.ctime(self.until)
         named = (
             self.url and f"the page {self.url}",
-            self.site and f"the site {self.site} and its subdomains",
-            ", ".join(self.patterns[:3]),
+            self.site and f"the site {whole_site_named(self.site)} and its subdomains",
+            self.patterns and f"all that matches {', '.join(self.patterns[:3])}",
             self.is_period and f"the visits from {start} to {end}",
             self.everything and "your whole history",
         )
@@ -55,10 +62,7 @@ def scope_of(text: str) -> Scope:
     """What a user means: a bare host is a site, even with a scheme; with a path it is a page."""
     if "*" in text:
         return Scope(patterns=[text])
-    rest = text.strip().split("://", 1)[-1] if "/" not in text.partition("://")[0] else text
-    if not any(mark in rest.rstrip("/") for mark in "/?#"):
-        return Scope(site=text)
-    return Scope(url=text)
+    return Scope(site=text) if is_bare_site(text) else Scope(url=text)
 
 
 def forget(db: Database, scope: Scope) -> int:
@@ -114,8 +118,7 @@ def _named_pages(db: Database, scope: Scope) -> tuple[list[str], list[int]]:
         # A hash cannot stand for a wildcard, so those are remembered by the pages that they met.
         urls = [page["url"] for page in describe_pages(db, pages).values()]
         return [*map(normal_pattern, scope.patterns), *urls], pages
-    if not (site := site_named(scope.site or "")):
-        raise TroddenError(f"{scope.site!r} is not a site. Name one like example.org.")
+    site = whole_site_named(scope.site or "")
     return [site], erasing.pages_matching(db, [site])
 
 

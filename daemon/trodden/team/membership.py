@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from trodden.errors import TroddenError
-from trodden.pages.identity import pages_named_by, site_named, site_of
+from trodden.pages.identity import pages_named_by, site_of
 from trodden.storage.database import Database, reading, scrub, writing
 
 
@@ -68,12 +68,6 @@ def note_problem(db: Database, membership: Membership, problem: str | None) -> N
         "UPDATE memberships SET problem = ?1 WHERE token = ?2 AND problem IS NOT ?1",
         (problem, membership.token),
     )
-
-
-def site_in(text: str) -> str:
-    if not (site := site_named(text)) or "*" in site:
-        raise TroddenError(f"{text!r:.100} is not a site. Write one such as wiki.example.org.")
-    return site
 
 
 def shared_sites(db: Database) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from trodden.host.routing import Reply, Request, Time, handles
 from trodden.host.state import Host
 from trodden.host.upkeep import schedule_upkeep, upkeep_now
 from trodden.privacy.controls import add_patterns, remove_patterns, set_settings, settings_in_force
-from trodden.privacy.forgetting import Scope, forget, is_retention_due
+from trodden.privacy.forgetting import Scope, forget, is_retention_due, scope_of
 from trodden.settings import settings_path
 from trodden.storage.database import Database
 
@@ -26,6 +26,10 @@ class ChangeSettings(Request):
 class Exclude(Request):
     pattern: str
     remove: bool = False
+
+
+class Interpret(Request):
+    text: str
 
 
 class Forget(Request):
@@ -52,6 +56,13 @@ async def settings(host: Host, request: ChangeSettings) -> Reply:
 @handles("exclude")
 async def exclude(host: Host, request: Exclude) -> Reply:
     return {"stored": await host.with_history(_exclude, request)}
+
+
+@handles("interpret")
+async def interpret(host: Host, request: Interpret) -> Reply:
+    scope = scope_of(request.text)
+    kind = "site" if scope.site else "pattern" if scope.patterns else "url"
+    return {"what": {kind: request.text}, "words": scope.describe()}
 
 
 @handles("forget")

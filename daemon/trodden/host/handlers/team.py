@@ -7,7 +7,7 @@ from trodden.history.records import Visit
 from trodden.host.routing import Reply, Request, handles
 from trodden.host.state import Host
 from trodden.hub.messages import Reading
-from trodden.pages.identity import page_in
+from trodden.pages.identity import page_in, whole_site_named
 from trodden.privacy.controls import settings_in_force
 from trodden.team import erasure, membership, outbox
 from trodden.team.member import Member
@@ -76,13 +76,13 @@ async def join(host: Host, request: Join) -> Reply:
 
 @handles("team_preview")
 async def preview_site(host: Host, request: OfSite) -> Reply:
-    past = await host.with_history(preview, membership.site_in(request.site), host.settings())
+    past = await host.with_history(preview, whole_site_named(request.site), host.settings())
     return past._replace(pages=past.pages[:_PAGES_PREVIEWED])._asdict()
 
 
 @handles("team_share")
 async def share(host: Host, request: Share) -> Reply:
-    site = membership.site_in(request.site)
+    site = whole_site_named(request.site)
     past = await host.with_history(past_readings, site, host.settings()) if request.past else None
     await (await _member(host)).db.run(outbox.share, site, past)
     return await _status(host)
@@ -90,7 +90,7 @@ async def share(host: Host, request: Share) -> Reply:
 
 @handles("team_unshare")
 async def unshare(host: Host, request: OfSite) -> Reply:
-    await (await _member(host)).db.run(erasure.unshare, membership.site_in(request.site))
+    await (await _member(host)).db.run(erasure.unshare, whole_site_named(request.site))
     return await _status(host)
 
 
