@@ -10,7 +10,7 @@ from msgspec import Meta
 
 from trodden.errors import TroddenError
 from trodden.folders import config_folder, replace_file
-from trodden.pages.patterns import Patterns
+from trodden.pages.patterns import Patterns, normal_pattern
 
 FORMAT = 1
 MAX_FILE_BYTES = 50_000_000
@@ -43,6 +43,10 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True, dict=True):
     @cached_property
     def patterns(self) -> dict[str, Patterns]:
         return {name: Patterns(getattr(self, name)) for name in PATTERN_LISTS}
+
+    @cached_property
+    def normal_exclusions(self) -> list[str]:
+        return [normal_pattern(text) for text in self.exclude]
 
     def records(self, page: str) -> bool:
         return not self.patterns["exclude"].reach(page)

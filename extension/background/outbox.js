@@ -8,6 +8,7 @@
 import { openPages } from "../common/open-pages.js";
 import { Problem } from "../common/problem.js";
 import { showBadge } from "./badge.js";
+import { mayMention } from "./exclusions.js";
 import { askHost } from "./host.js";
 import { discard, keepInMemory, keepOnDisk, nextKey, shelved } from "./shelf.js";
 
@@ -97,20 +98,13 @@ function noteObstacle(message) {
   showBadge({ away: message !== undefined });
 }
 
-/**
- * Erase waiting messages about what the user forgets. Only the host knows the exact rules of
- * page identity and patterns, so this errs toward erasing.
- * @param {Forgetting} what
- */
+/** Erase waiting messages about what the user forgets. @param {Forgetting} what */
 export function purge({ url, site, pattern, since = 0, until = Infinity }) {
-  const named = (url ?? site ?? pattern ?? "").toLowerCase();
-  const pieces = named.replace(/^(https?:\/\/)?(www\.)?|[?#].*/g, "").split("*");
   return inTurn(async () => {
     for (const [key, { text }] of queue) {
       const { fields } = /** @type {Message} */ (JSON.parse(text));
       if (!fields.url || fields.time < since || fields.time > until) continue;
-      const addresses = [fields.url, fields.from, fields.link].join(" ").toLowerCase();
-      if (pieces.every((piece) => addresses.includes(piece))) await remove(key);
+      if (mayMention(fields, url ?? site ?? pattern ?? "")) await remove(key);
     }
   });
 }

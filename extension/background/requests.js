@@ -5,6 +5,7 @@ import { Problem } from "../common/problem.js";
 import { refreshAnalyzers, switchAnalyzer } from "./analyzer.js";
 import { takePickUp } from "./badge.js";
 import { dropCards } from "./cards.js";
+import { noteExclusions } from "./exclusions.js";
 import { askHost } from "./host.js";
 import { backlog, deliver, purge } from "./outbox.js";
 import { isPaused, notePaused, setPaused } from "./pause.js";
@@ -28,7 +29,7 @@ const LOCAL = {
     // A long backlog must not keep the popup blank.
     await Promise.race([deliver(), new Promise((resolve) => setTimeout(resolve, BACKLOG_WAIT_MS))]);
     const status = await askHost("status", fields);
-    await notePaused(status.paused);
+    await Promise.all([notePaused(status.paused), noteExclusions(status.exclude)]);
     return status;
   },
 

@@ -7,6 +7,8 @@
 
 /** @typedef {{type: "visit" | "title" | "dismiss" | "settings", fields: Record<string, any>}} Message */
 
+import { mayBeExcluded } from "./exclusions.js";
+
 const PREFIX = "waiting-";
 /** Named for the version of the files' format. */
 const FOLDER = "queue-1";
@@ -63,8 +65,10 @@ export function keepInMemory(key, text) {
 /** @param {string} key @param {string} text */
 export async function keepOnDisk(key, text) {
   if (filed.has(key)) return;
-  const { url, from, link, title } = /** @type {Message} */ (JSON.parse(text)).fields;
+  const { fields } = /** @type {Message} */ (JSON.parse(text));
+  const { url, from, link, title } = fields;
   if (MAY_HOLD_SECRET.test([url, from, link, title].join(" "))) return;
+  if (url && (await mayBeExcluded(fields))) return;
   const file = await (await folder()).getFileHandle(key, { create: true });
   filed.add(key);
   const writer = await file.createWritable();

@@ -3,6 +3,7 @@
 /** @import { Arrival, FromPage } from "../common/messages.js" */
 import { isWebPage } from "../common/open-pages.js";
 import { offerCard } from "./cards.js";
+import { noteExclusions } from "./exclusions.js";
 import { post } from "./outbox.js";
 import { isPaused, notePaused } from "./pause.js";
 import { changeTab, tabState, tellPage } from "./tabs.js";
@@ -51,7 +52,7 @@ async function arrive(arrival, tabId, openerId) {
   const fields = { ...visit, ...approach, uid: crypto.randomUUID() };
   // The host still hears of it during a pause, which may have been ended from the command line.
   post("visit", fields, { fleeting: await isPaused() }).then(async (reply) => {
-    await notePaused(reply?.paused);
+    await Promise.all([notePaused(reply?.paused), noteExclusions(reply?.exclude)]);
     if (reply && !scripted) await offerCard(tabId, url, reply);
   });
 }

@@ -35,7 +35,7 @@ export type Settings = {
   never_suggest: string[];
   no_cards_on: string[];
 };
-export type Status = Pick<Settings, "paused" | "cards" | "snoozed_until"> & {
+export type Status = Pick<Settings, "paused" | "cards" | "snoozed_until" | "exclude"> & {
   visits: number;
   site?: string | null;
   recorded?: boolean;
@@ -77,7 +77,13 @@ export type Forgetting = {
 export interface Replies {
   hello: { version: string; protocol: number };
   status: Status;
-  visit: { suggestions: Suggestion[]; confident: boolean; shared?: boolean; paused?: boolean };
+  visit: {
+    suggestions: Suggestion[];
+    confident: boolean;
+    shared: boolean;
+    paused: boolean;
+    exclude: string[];
+  };
   title: object;
   suggest: { suggestions: Suggestion[] };
   resume: { suggestions: Suggestion[]; groups: Group[] };

@@ -187,6 +187,23 @@ def test_secrets_wait_in_memory_only(browser, launcher, site, trail):
     eventually(trail, ["/watch?v=12", "/in", "/reset/_redacted_", "/go", "/end"])
 
 
+def test_excluded_pages_wait_in_memory_only(browser, launcher, site, trail):
+    trodden("exclude", "*/privé/*")
+    browser.go(site.url("/before"))
+    eventually(trail, ["/before"])
+    with browser.aside():
+        browser.ask("status")
+        launcher.break_host()
+        browser.stop_background()
+    for path in ("/PRIV%C3%89/a", "/kept"):
+        browser.go(site.url(path))
+    eventually(lambda: waiting(browser), 2)
+    assert on_disk(browser) == [site.url("/kept")]
+    launcher.repair()
+    browser.go(site.url("/end"))
+    eventually(trail, ["/before", "/kept", "/end"])
+
+
 def test_forgetting_erases_waiting_visits_and_their_bytes(browser, launcher, site, trail):
     def copies():
         stores = [path for path in browser.profile.rglob("*") if path.name in STORES]

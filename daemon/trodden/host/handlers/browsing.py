@@ -21,10 +21,12 @@ from trodden.host.upkeep import schedule_upkeep
 from trodden.pages.identity import canonical, page_in, site_of
 from trodden.pages.secrets import safe_title
 from trodden.privacy.controls import add_patterns, settings_in_force
+from trodden.settings import Settings
 from trodden.storage.database import Database
 
 PROTOCOL = 1
 _GROUPS_OFFERED = 3
+_EXCLUSIONS_TOLD = 500
 
 OpenTabs = Annotated[tuple[str, ...], Meta(max_length=10_000)]
 
@@ -75,8 +77,8 @@ async def hello(host: Host, request: Request) -> Reply:
 async def status(host: Host, request: Status) -> Reply:
     settings = await host.with_history(settings_in_force)
     reply = {
+        **_kept_in_mind(settings),
         "visits": await host.with_history(count_visits),
-        "paused": settings.paused,
         "cards": settings.cards,
         "snoozed_until": settings.snoozed_until,
     }
@@ -93,11 +95,11 @@ async def status(host: Host, request: Status) -> Reply:
 
 @handles("visit")
 async def visit(host: Host, request: PageView) -> Reply:
-    stored, offered, paused = await host.with_history(_record_and_suggest, request)
+    stored, offered, settings = await host.with_history(_record_and_suggest, request)
     if stored:
         schedule_upkeep(host)
     shared = stored is not None and await team.on_visit(host, stored)
-    return {**offered._asdict(), "shared": shared, "paused": paused}
+    return {**offered._asdict(), "shared": shared, **_kept_in_mind(settings)}
 
 
 @handles("title")
@@ -135,7 +137,13 @@ async def dismiss(host: Host, request: Dismiss) -> Reply:
     return {}
 
 
-def _record_and_suggest(db: Database, view: PageView) -> tuple[Visit | None, Suggestions, bool]:
+def _kept_in_mind(settings: Settings) -> dict[str, object]:
+    """What the extension must know while the host is away. A long list stands for every page."""
+    few = len(settings.exclude) <= _EXCLUSIONS_TOLD
+    return {"paused": settings.paused, "exclude": settings.normal_exclusions if few else ["*"]}
+
+
+def _record_and_suggest(db: Database, view: PageView) -> tuple[Visit | None, Suggestions, Settings]:
     settings, page = settings_in_force(db), page_in(view.url)
     title = safe_title(view.title or "")
     parent = None if view.kind in ("direct", "back") else view.parent
@@ -143,6 +151,6 @@ def _record_and_suggest(db: Database, view: PageView) -> tuple[Visit | None, Sug
     arrival = Arrival(None if view.uid is None else str(view.uid), view.tab, view.kind)
     stored = add_live_visit(db, seen, arrival, settings)
     if settings.paused or not settings.records(page):
-        return None, Suggestions([], confident=False), settings.paused
+        return None, Suggestions([], confident=False), settings
     query = Query(page, view.time, title, view.open, for_card=True)
-    return stored, suggest(db, query, settings), False
+    return stored, suggest(db, query, settings), settings
