@@ -1,3 +1,4 @@
+import re
 import sqlite3
 from datetime import date
 from pathlib import Path
@@ -188,3 +189,39 @@ def test_a_stored_sample_of_the_format_opens_and_takes_more_logs(owner):
     assert owner.links()["/", "/b"].review == "agree"
     assert owner.imports(crowd((5, "/ /a"))).views == 2
     assert owner.clicks()["/", "/a"] == 5
+
+
+def test_referers_that_a_policy_cut_to_the_origin_credit_nothing_to_the_home_page(owner):
+    lines = crowd((30, "/ /docs /pricing"), (20, "/blog /about"))
+    cut = [re.sub(rf'"{SITE}/\w+"', f'"{SITE}/"', text) for text in lines]
+    assert "No referer says" in owner.imports(cut).warnings[0]
+    owner.lists({"/": "/docs /pricing /about", "/docs": "/pricing", "/blog": "/about"})
+    assert owner.clicks() == {
+        ("/", "/docs"): 30,
+        ("/", "/pricing"): 0,
+        ("/", "/about"): 0,
+        ("/docs", "/pricing"): 30,
+        ("/blog", "/about"): 20,
+    }
+
+
+def test_a_site_whose_clicks_all_start_at_home_keeps_its_referers(owner):
+    tabs = [line("/b", "/", n, START + 60) for n in range(30)]
+    owner.imports(crowd((30, "/ /a")) + tabs)
+    assert owner.clicks() == {("/", "/a"): 30, ("/", "/b"): 30}
+
+
+def test_api_calls_are_no_pages_but_a_manual_under_api_is(owner):
+    calls = [line(f"/api/cart/{n}", "/", 0, START + 1) for n in range(70)]
+    tally = owner.imports(crowd((5, "/ /api/intro /api/auth"), (2, "/ /api/faq")) + calls)
+    assert (tally.views, tally.skipped["asset"]) == (17, 72)
+    assert owner.views() == {"/": 7, "/api/intro": 5, "/api/auth": 5}
+    owner.lists({"/": "/api/faq"})
+    assert owner.clicks()["/", "/api/faq"] == 2
+
+
+def test_stability_counts_a_link_between_pages_that_never_meet(owner):
+    for day in (0, 1):
+        owner.imports(crowd((5, "/a /b"), (5, "/c /d"), time=START + day * DAY))
+    owner.lists({"/a": "/b /c"})
+    assert validate_site(SITE, None, used=5).stability[0].nr == 1

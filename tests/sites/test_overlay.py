@@ -147,3 +147,15 @@ def test_commands_list_judge_and_remove_a_site(shop, home):
     trodden("site", "remove", SITE, "--yes")
     assert not list((home / "sites").iterdir())
     assert "nothing on shop.test" in trodden("site", "links", SITE, succeeds=False).stderr
+
+
+ASSETS = "/a.PDF /a.js?v=2 /blog/feed/ /rss /?feed=rss2 /wp-json/x /_next/image?url=a /a?_rsc=1"
+PAGES = "/wiki/Node.js /en/wiki/File:Map.png /tags/vue.js /v1.js/ /a?type=atomic /a?next=b.pdf"
+
+
+def test_the_log_and_the_overlay_agree_on_what_is_no_page(owner):
+    assets, pages = [*ASSETS.split(), "/api/export"], PAGES.split()
+    owner.imports(crowd(*((12, f"/ {path}") for path in assets + pages)))
+    assert set(owner.views()) == {"/", *pages}
+    assert {link.label for link in marks("/", *assets)} == {"a download"}
+    assert {link.color for link in marks("/", *pages)} == {"green"}

@@ -20,13 +20,13 @@ from trodden.history.schema import microseconds
 from trodden.history.suggestions.suggesting import is_suggestable
 from trodden.history.trail import Trail
 from trodden.mining.rules import NO_LONGER_RULES, PairScore, score_pair
+from trodden.pages.assets import is_asset
 from trodden.pages.identity import site_of
 from trodden.sessions import MIN_PAGES
 from trodden.settings import Settings
 from trodden.storage.database import Database, reading, writing
 from trodden.verdicts.anchors import Anchors, is_frame
 from trodden.verdicts.evidence import Evidence, Usage
-from trodden.verdicts.files import is_file
 from trodden.verdicts.judge import Judge, Method
 
 ANALYZED = 0
@@ -45,7 +45,7 @@ def analyze(
 
     def is_download(address: str) -> bool:
         """An address that ends like a file may still be a page, such as an article on Node.js."""
-        return is_file(address) and not find_viewed_page(db, address)
+        return is_asset(address) and not find_viewed_page(db, address)
 
     anchors, now = Anchors(url, links, is_download=is_download), microseconds(time)
     if not settings.paused:

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from trodden.errors import TroddenError, sqlite_code
 from trodden.pages.actions import acts_when_opened
+from trodden.pages.assets import is_asset, may_be_api_call
 from trodden.pages.identity import site_of
 from trodden.sites.analysis.outlook import Outlook
 from trodden.sites.analysis.stored import Analysis, Page
@@ -50,8 +51,11 @@ def analyze(page: str, urls: Sequence[str], method: Method, time: float) -> dict
             written[found] = analysis.site.scope.cleaned(address)
             return pages.setdefault(found.address, found).address
 
+        def is_download(url: str) -> bool:
+            return is_asset(url) or (may_be_api_call(url) and not pages[str(locate(url))].views)
+
         with reading(analysis.db):
-            anchors = Anchors(page, urls, locate)
+            anchors = Anchors(page, urls, locate, is_download)
             known = {} if outlook.first_listed is None else outlook.first_seen()
             since = _new_links_since(outlook, time)
             targets = {pages[name]: known.get(pages[name], since) for name in anchors.targets}

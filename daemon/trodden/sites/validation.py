@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from trodden.errors import TroddenError
 from trodden.mining.miner import mine
-from trodden.mining.rules import LongerRules, score_pair
+from trodden.mining.scores import scored_pairs
 from trodden.mining.sessions import Sessions
 from trodden.mining.thresholds import LONGEST_RULE, Thresholds
 from trodden.progress import Advance, quietly
@@ -122,19 +122,13 @@ def _vectors(
 ) -> tuple[Vector, Vector] | None:
     """Each pair's PR and NR, or None if rules of this length would be too much work."""
     known = [pair for pair in linked if max(pair) < len(sessions.names)]
-    mined = mine(sessions, thresholds, links=np.array(known, np.int32).reshape(-1, 2))
+    links = np.array(known, np.int32).reshape(-1, 2)
+    mined = mine(sessions, thresholds, links=links)
     if mined.thresholds.max_length < thresholds.max_length:
         return None
-    counts = mined.page_counts.tolist()
     pr: Vector = {}
     nr: Vector = {}
-    for a, b, together, *longer in zip(*(column.tolist() for column in mined.pairs), strict=True):
-        score = score_pair(
-            *(counts[a], counts[b], together, mined.sessions),
-            linked=(a, b) in linked,
-            longer=LongerRules(*longer),
-            thresholds=thresholds,
-        )
+    for a, b, score in scored_pairs(mined, links):
         for vector, value in ((pr, score.pr), (nr, score.nr)):
             if value is not None:
                 vector[a, b] = value

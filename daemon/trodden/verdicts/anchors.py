@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 
 import msgspec
 
+from trodden.pages.assets import is_asset
 from trodden.pages.identity import canonical
 from trodden.verdicts.evidence import Evidence
-from trodden.verdicts.files import is_file
 from trodden.verdicts.judge import Color, Judge
 
 MAX_ANCHORS = 50_000
@@ -44,7 +44,7 @@ class Anchors:
         page: str,
         urls: Sequence[str],
         locate: Callable[[str], str | None] = str,
-        is_download: Callable[[str], bool] = is_file,
+        is_download: Callable[[str], bool] = is_asset,
     ) -> None:
         self._urls = urls
         self._target_of: dict[str, str] = {}

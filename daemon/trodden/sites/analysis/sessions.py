@@ -4,16 +4,18 @@ from datetime import UTC, date, datetime, time
 
 import numpy as np
 
+from trodden.pages.assets import may_be_api_call
 from trodden.sessions import GAP_SECONDS, MAX_PAGES
 from trodden.sites.logs.requests import ELSEWHERE, NOT_LOGGED, Kind, asset_clients
 from trodden.sites.logs.tally import Tally
 from trodden.sites.store import Numbering, Site
-from trodden.sites.workspace import Duck, put
+from trodden.sites.workspace import Duck, fetch, put
 
 MAX_REQUESTS_A_MINUTE = 60
 _REDIRECT_SECONDS = 3
 _LIST_LENGTH = 5
 _IGNORED = 0
+_CUT_SESSIONS = 10
 
 # Ties are broken by the addresses themselves: their ids depend on the order of imports.
 _ORDERED = """
@@ -64,6 +66,20 @@ _ROBOT_SESSIONS = f"""
     WHERE kind = {Kind.VIEW} AND session IN (SELECT session FROM sessions WHERE size > {MAX_PAGES})
     GROUP BY session HAVING count(DISTINCT page) > {MAX_PAGES}
 """
+_PEOPLE = "FROM hits ANTI JOIN robot_sessions USING (session)"
+# Sessions that came in by another page and never saw the home page, yet name it as a referer.
+_CUT_REFERERS = f"""
+    WITH sessions AS (
+        SELECT bool_or(referer = $1) AS names_home,
+            bool_and(page != $1) AND arg_min(referer, step) = {ELSEWHERE} AS came_by_another
+        {_PEOPLE} GROUP BY session
+    )
+    SELECT count_if(came_by_another) >= greatest({_CUT_SESSIONS}, count(*) / 10)
+    FROM sessions WHERE names_home
+"""
+_BETWEEN_SUSPECTS = """
+    SELECT DISTINCT unnest([page, referer]) AS id FROM requests WHERE referer IN (FROM suspects)
+"""
 
 
 def find_sessions(site: Site, duck: Duck, addresses: Numbering, tally: Tally) -> bool:
@@ -79,30 +95,40 @@ def find_sessions(site: Site, duck: Duck, addresses: Numbering, tally: Tally) ->
     _withdraw(duck, tally, addresses)
     duck.execute("DROP TABLE requests; DROP TABLE ordered")
 
-    people = "FROM hits ANTI JOIN robot_sessions USING (session)"
-    ((has_referers,),) = duck.execute(f"SELECT EXISTS ({people} WHERE referer > 0)").fetchall()
+    has_referers = _referers_name_pages(duck, addresses.get("/", 0))
     first, last = site.settings.since or date.min, site.settings.until or date.max
     duck.execute(f"""
         CREATE VIEW visits AS
-        SELECT session, step, time, kind, page, via, referer > 0 AS referred,
+        SELECT session, step, time, kind, page, via, {has_referers} AND referer > 0 AS referred,
             if(referer = {NOT_LOGGED} OR NOT {has_referers}, previous_view, referer) AS source
-        {people}
+        {_PEOPLE}
         WHERE time BETWEEN {_seconds(first, time.min)} AND {_seconds(last, time.max)}
     """)
-    return bool(has_referers)
+    return has_referers
+
+
+def _referers_name_pages(duck: Duck, home: int) -> bool:
+    """A `Referrer-Policy` of `origin` cuts every referer down to what looks like the home page."""
+    query = f"SELECT count(*), count(*) FILTER (referer = ?) {_PEOPLE} WHERE referer > 0"
+    ((on_site, at_home),) = duck.execute(query, [home]).fetchall()
+    if at_home < 0.95 * on_site:
+        return True
+    return bool(on_site) and duck.execute(_CUT_REFERERS, [home]).fetchall() != [(True,)]
 
 
 def _put_settings(site: Site, duck: Duck, addresses: Numbering) -> None:
     scope = site.scope
-    texts = sorted(addresses)
+    texts, calls = sorted(addresses), _api_calls(site, duck, addresses)
     cleaned = [
-        _IGNORED if scope.ignores(text) else addresses[scope.cleaned(text)] for text in texts
+        _IGNORED if text in calls or scope.ignores(text) else addresses[scope.cleaned(text)]
+        for text in texts
     ]
     put(
         duck,
         "spellings",
         id=np.array([addresses[text] for text in texts], np.int32),
         cleaned=np.array(cleaned, np.int32),
+        api_call=np.array([text in calls for text in texts], bool),
         place=np.arange(1, len(texts) + 1, dtype=np.int32),
     )
     names = [name.casefold() for name in site.settings.robots]
@@ -110,6 +136,17 @@ def _put_settings(site: Site, duck: Duck, addresses: Numbering) -> None:
     unwanted = [id_ for id_, text in agents if any(name in text.casefold() for name in names)]
     put(duck, "unwanted_agents", agent=np.array(unwanted, np.int32))
     put(duck, "asset_clients", client=asset_clients(site.db))
+
+
+def _api_calls(site: Site, duck: Duck, addresses: Numbering) -> set[str]:
+    """Of the addresses that look like one, those that no link and no referer shows to be a page."""
+    suspects = {id_: text for text, id_ in addresses.items() if may_be_api_call(text)}
+    if not suspects:
+        return set()
+    put(duck, "suspects", id=np.fromiter(suspects, np.int32))
+    pages = set(fetch(duck, _BETWEEN_SUSPECTS)["id"].tolist())
+    pages.update(id_ for (id_,) in site.db.execute("SELECT DISTINCT target FROM links"))
+    return {text for id_, text in suspects.items() if id_ not in pages}
 
 
 def _browsers_fetch_assets(duck: Duck) -> bool:
@@ -127,8 +164,10 @@ def _browsers_fetch_assets(duck: Duck) -> bool:
 
 def _withdraw(duck: Duck, tally: Tally, addresses: Numbering) -> None:
     new_views = f"WHERE new AND kind = {Kind.VIEW}"
+    left_out = f"FROM requests JOIN spellings ON id = page {new_views} AND cleaned = {_IGNORED}"
     queries = {
-        "ignored": f"FROM requests JOIN spellings ON id = page {new_views} AND cleaned = 0",
+        "asset": f"{left_out} AND api_call",
+        "ignored": f"{left_out} AND NOT api_call",
         "robot": f"FROM hits SEMI JOIN robot_sessions USING (session) {new_views}",
     }
     for reason, views in queries.items():

@@ -4,11 +4,11 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser
 
+from trodden.pages.assets import is_asset
 from trodden.pages.identity import canonical
 from trodden.pages.secrets import safe_title
 from trodden.sites.links.listings import Listing
 from trodden.sites.scope import Scope, folder_of, index_twins
-from trodden.verdicts.files import is_file
 
 MAX_PAGE_BYTES = 10_000_000
 _MAX_TEXT_LENGTH = 30_000
@@ -51,6 +51,6 @@ def page_address(scope: Scope, href: str, base: str) -> str | None:
 @lru_cache(maxsize=100_000)
 def _page_address(scope: Scope, href: str, base: str) -> str | None:
     address = scope.address(href, base)
-    if address is None or is_file(address) or scope.ignores(address):
+    if address is None or is_asset(address) or scope.ignores(address):
         return None
     return scope.cleaned(address)

@@ -153,8 +153,8 @@ def _warnings(site: Site, tally: Tally, summary: Summary) -> Iterator[str]:
         )
     if summary.views and not summary.has_referers:
         yield (
-            f"No request names a page of {site.name} as its referer, so a step from one page to "
-            "the next counts as a click only along a link that `trodden site crawl` has found."
+            f"No referer says which page of {site.name} a click came from, so a step from one page "
+            "to the next counts as a click only along a link that `trodden site crawl` has found."
         )
     if summary.views and summary.notice:
         yield summary.notice

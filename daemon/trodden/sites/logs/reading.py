@@ -2,21 +2,23 @@
 
 from dataclasses import dataclass
 
+from trodden.pages.assets import ARTICLE, ASSET
 from trodden.sites.logs.chunks import MAX_CHUNK_LINE_BYTES, Chunk
 from trodden.sites.logs.formats import recognise
 from trodden.sites.logs.layout import Layout, quoted
 from trodden.sites.logs.meanings import Meanings
 from trodden.sites.logs.sorting import Reading, sort_batch
 from trodden.sites.workspace import Duck
-from trodden.verdicts.files import FILE_ENDINGS
 
 _MOST_FORMATS = 8
 _LINES_TO_RECOGNISE = 5000
 _NO_FORMAT = Layout("[line]", fits="false", request="''", status="''", time="0", client="''")
 
-_FILE = rf"[^? ]*\.(?i:{FILE_ENDINGS})(?:[?; ]|$)"
-_FEED = r"(?:[^? ]*/feed/|/rss/?|/atom/?)(?:[? ]|$)|\S*(?:feed|flav|format|type)=(?:rss|atom)"
-_ASSET = rf"^\w+ (?:{_FILE}|{_FEED})"
+_METHOD = r"^\w+ "
+_IS_ASSET = f"""
+    regexp_matches(request, {quoted(_METHOD + ASSET)})
+    AND NOT regexp_matches(request, {quoted(_METHOD + ARTICLE)})
+"""
 _EARLIEST, _LATEST = 631152000, 2**32 - 1  # 1990 to 2106
 _SPOOLED_LINES = rf"""
     read_csv(?, columns = {{'line': 'VARCHAR'}}, delim = e'\x01', new_line = '\n', quote = '',
@@ -90,7 +92,7 @@ def _batch(layout: Layout, lines: str) -> str:
         ), requested AS (
             SELECT *, {layout.fits} AS fits, {layout.request} AS request FROM split
         ), sorted AS (
-            SELECT *, regexp_matches(request, {quoted(_ASSET)}) AS asset FROM requested
+            SELECT *, {_IS_ASSET} AS asset FROM requested
         ), fields AS (
             SELECT line, fits, request, asset, {layout.client} AS client,
                 if(asset, NULL, try_cast({layout.status} AS SMALLINT)) AS status,

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 REASONS = {
-    "asset": "images, scripts, feeds and downloads",
+    "asset": "images, scripts, feeds, downloads and API calls",
     "robot": "robots, by their agent or their behaviour",
     "duplicate": "imported before, or also in another file",
     "redirect": "redirects; their clicks count for the link as written",
