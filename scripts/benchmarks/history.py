@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.harness import TRODDEN, Bench, main
-from trodden.host.framing import read_frames, write_message
+from trodden.framing import read_frames, write_message
 
 VISITS = 100_000
 LIVE_VISITS = 2000

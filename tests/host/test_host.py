@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from support.histories import DAY, NEW_YEAR, daily, page, write_export
 from support.programs import TRODDEN, Host, exported, files_holding, trodden
 from trodden import __version__
-from trodden.host.framing import MAX_REQUEST_BYTES, OversizedError, read_frames
+from trodden.framing import MAX_REQUEST_BYTES, OversizedError, read_frames
 
 
 def host_after(preparation):

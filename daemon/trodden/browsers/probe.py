@@ -1,15 +1,15 @@
 """Starting the host and talking to it, as a browser would."""
 
+import io
 import json
-import struct
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from trodden.errors import TroddenError
+from trodden.framing import OversizedError, read_frames, write_message
 
-_LENGTH = struct.Struct("=I")
 _PATIENCE_SECONDS = 60
 
 
@@ -19,12 +19,13 @@ class SilentHostError(TroddenError):
 
 def ask_host(program: Path, requests: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
     """The reply to each request. A refusal, or a host that does not run, is an error."""
-    bodies = (json.dumps({"id": at, **request}).encode() for at, request in enumerate(requests))
-    frames = b"".join(_LENGTH.pack(len(body)) + body for body in bodies)
+    frames = io.BytesIO()
+    for number, request in enumerate(requests):
+        write_message(frames, {"id": number, **request})
     try:
         done = subprocess.run(
             [program],
-            input=frames,
+            input=frames.getvalue(),
             capture_output=True,
             cwd=program.parent,
             timeout=_PATIENCE_SECONDS,
@@ -45,13 +46,8 @@ def ask_host(program: Path, requests: Sequence[Mapping[str, Any]]) -> list[dict[
 
 def _replies(output: bytes) -> list[dict[str, Any]]:
     replies = []
-    try:
-        while output:
-            end = _LENGTH.size + _LENGTH.unpack_from(output)[0]
-            replies.append(json.loads(output[_LENGTH.size : end]))
-            output = output[end:]
-    except (struct.error, ValueError) as error:
-        raise SilentHostError(
-            f"The host prints text that is no message: {output!r:.60}."
-        ) from error
+    for frame in read_frames(io.BytesIO(output)):
+        if isinstance(frame, OversizedError):  # any four letters make a huge length
+            raise SilentHostError(f"The host prints text that is no message: {output!r:.60}.")
+        replies.append(json.loads(frame))
     return replies

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from trodden.cli import options
 from trodden.cli.output import counted, print_table, printable, progress
 from trodden.errors import TroddenError
 
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from trodden.worker.importing import Imported
 
 _PROBLEMS_SHOWN = 5
-_as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
 @click.command("import")
@@ -92,7 +92,7 @@ def export(everything: bool, output: Path | None) -> None:
     show_default=True,
     help="Most pages to list.",
 )
-@_as_json
+@options.as_json
 def search(words: tuple[str, ...], limit: int, as_json: bool) -> None:
     """Find pages in your history by title and address."""
     from trodden.history.schema import open_history
@@ -111,7 +111,7 @@ def search(words: tuple[str, ...], limit: int, as_json: bool) -> None:
 
 @click.command()
 @click.argument("url", required=False)
-@_as_json
+@options.as_json
 def suggest(url: str | None, as_json: bool) -> None:
     """Show the suggestions for a page, or where to pick up."""
     from trodden.history.schema import open_history
@@ -133,7 +133,7 @@ def suggest(url: str | None, as_json: bool) -> None:
 
 
 @click.command()
-@_as_json
+@options.as_json
 def evaluate(as_json: bool) -> None:
     """Replay your history, and compare Trodden with simpler rankers."""
     from trodden.history.evaluation import evaluate
@@ -163,12 +163,14 @@ def evaluate(as_json: bool) -> None:
 
 
 def _report_import(name: str, imported: "Imported") -> None:
+    from trodden.worker.importing import left_out
+
     counts, problems = imported
     nouns = {"added": "new visit", "bookmarks": "new bookmark"}
     parts = [counted(counts[key], noun) for key, noun in nouns.items() if counts[key]]
     parts = parts or ["nothing new"]
     parts += [f"{counts['known']:,} known already"] if counts["known"] else []
-    parts += [f"{count:,} left out ({reason})" for reason, count in imported.left_out.items()]
+    parts += [f"{count:,} left out ({reason})" for reason, count in left_out(counts).items()]
     click.echo(f"{printable(name)}: {', '.join(parts)}")
     if problems:
         examples = "; ".join(problems[:_PROBLEMS_SHOWN])

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from trodden.cli.output import inert, printable, progress, write_csv
+from trodden.cli.output import inert, printable, progress, rounded, write_csv
 from trodden.errors import TroddenError
 from trodden.mining.thresholds import DEFAULTS, Thresholds
 
@@ -84,13 +84,19 @@ def mine_command(
     if rules:
         header = ["left", "right", "kind", "sessions", "confidence"]
         rows: Iterable[Sequence[object]] = (
-            (spelled(left), spelled(right), "positive" if positive else "negative", n, _six(share))
+            (
+                spelled(left),
+                spelled(right),
+                "positive" if positive else "negative",
+                n,
+                rounded(share),
+            )
             for left, right, positive, n, share in list_rules(mined, links)
         )
     else:
         header = ["from", "to", "pr", "nr"]
         rows = (
-            (names[source], names[target], _six(score.pr), _six(score.nr))
+            (names[source], names[target], rounded(score.pr), rounded(score.nr))
             for source, target, score in scored_pairs(mined, links)
         )
     with click.open_file(output, "w", encoding="utf-8") as file:
@@ -102,7 +108,3 @@ def mine_command(
     )
     if mined.notice:
         click.echo(mined.notice, err=True)
-
-
-def _six(value: float | None) -> float | None:
-    return value and round(value, 6)

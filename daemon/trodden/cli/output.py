@@ -1,12 +1,13 @@
 """How commands talk: results on standard output, progress on standard error."""
 
 import csv
+import json
 import re
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import IO
+from typing import IO, Any
 
 import click
 
@@ -38,6 +39,23 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     text = ("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
     click.echo("\n".join(text))
+
+
+def print_rows(
+    form: str, header: Sequence[str], rows: Iterable[Sequence[Any]], if_empty: str
+) -> None:
+    if form == "csv":
+        write_csv(sys.stdout, header, ([*map(inert, row)] for row in rows))
+    elif form == "json":
+        click.echo(json.dumps([dict(zip(header, row, strict=True)) for row in rows]))
+    elif table := list(rows):
+        print_table(header, table)
+    else:
+        click.echo(if_empty, err=True)
+
+
+def rounded(value: float | None, digits: int = 6) -> float | None:
+    return value and round(value, digits)
 
 
 def write_csv(file: IO[str], header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -3,12 +3,10 @@
 from collections.abc import Iterable
 from typing import TypedDict
 
-import msgspec
-
 from trodden.history.titles import reindex_title
 from trodden.pages.identity import site_of
 from trodden.pages.secrets import safe_title
-from trodden.storage.database import Database
+from trodden.storage.database import Database, as_list
 
 
 class Page(TypedDict):
@@ -17,11 +15,6 @@ class Page(TypedDict):
     url: str
     title: str
     site: str
-
-
-def as_list(values: Iterable[int | str]) -> str:
-    """Any number of values as one SQL parameter, for `IN (SELECT value FROM json_each(?))`."""
-    return msgspec.json.encode(list(values)).decode()
 
 
 def find_page(db: Database, url: str | None) -> int | None:

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from trodden.history.catalog import as_list, count_visits, find_pages
+from trodden.history.catalog import count_visits, find_pages
 from trodden.history.long_rules import drop_long_rules
 from trodden.history.session_index import relearn
 from trodden.history.state import count_up, read_state, write_state
 from trodden.history.titles import reindex_title
 from trodden.pages.identity import pages_named_by
 from trodden.pages.patterns import Patterns, plain_word_in
-from trodden.storage.database import Database, settle_scrub
+from trodden.storage.database import Database, as_list, settle_scrub
 
 _LISTED = "(SELECT value FROM json_each(?1))"
 LEARNED_TABLES = ("sessions", "page_sessions", "site_sessions", "title_words", "forecasts")

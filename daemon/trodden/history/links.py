@@ -8,7 +8,6 @@ from typing import Any
 from trodden.history.admission import Admission
 from trodden.history.catalog import (
     add_pages,
-    as_list,
     count_views,
     describe_pages,
     find_page,
@@ -24,7 +23,7 @@ from trodden.pages.assets import is_asset
 from trodden.pages.identity import site_of
 from trodden.sessions import MIN_PAGES
 from trodden.settings import Settings
-from trodden.storage.database import Database, reading, writing
+from trodden.storage.database import Database, as_list, reading, writing
 from trodden.verdicts.anchors import Anchors, is_frame
 from trodden.verdicts.evidence import Evidence, Usage
 from trodden.verdicts.judge import Judge, Method

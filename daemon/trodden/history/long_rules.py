@@ -6,14 +6,13 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from trodden.history.catalog import as_list
 from trodden.history.schema import microseconds
 from trodden.history.state import read_state, write_state
 from trodden.history.trail import Trail
 from trodden.mining.rules import LongerRules
 from trodden.mining.thresholds import Thresholds
 from trodden.sessions import MIN_PAGES
-from trodden.storage.database import Database, reading, writing
+from trodden.storage.database import Database, as_list, reading, writing
 
 THRESHOLDS = Thresholds()
 

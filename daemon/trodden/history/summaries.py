@@ -16,9 +16,8 @@ _FRECENCY_HALF_LIFE = 30 * DAY
 class Habit(NamedTuple):
     """Sums over a page's latest sessions, as of its last visit."""
 
-    day_heat: float = 0
-    """Sessions, each counting half for every day of its age."""
     week_heat: float = 0
+    """Sessions, each counting half for every week of its age."""
     clock_x: float = 0
     """The mean of the sessions' times of day, as points on a circle."""
     clock_y: float = 0
@@ -66,14 +65,13 @@ def _summary(db: Database, page: int) -> tuple[int | None, float | None, bytes |
         return None, None, None
     last, count = sessions[0][2], len(sessions)
     starts = [row[0] for row in sessions]
-    day = week = x = y = entries = 0.0
+    week = x = y = entries = 0.0
     for start, entered, _ in sessions:
         days, angle = (starts[0] - start) / DAY, clock_angle(start)
-        day += 2**-days
         week += 2 ** (-days / 7)
         x += math.cos(angle)
         y += math.sin(angle)
         entries += entered
     rhythm = (starts[0] - starts[-1]) / DAY / max(count - 1, 1)
-    habit = HABIT.pack(day, week, x / count, y / count, entries / count, rhythm)
+    habit = HABIT.pack(week, x / count, y / count, entries / count, rhythm)
     return last, frecency(count, starts), habit

@@ -15,8 +15,8 @@ import msgspec
 
 from trodden.errors import TroddenError, explain
 from trodden.folders import data_folder
+from trodden.framing import OversizedError, read_frames, without_lone_surrogates, write_message
 from trodden.host import handlers
-from trodden.host.framing import OversizedError, read_frames, without_lone_surrogates, write_message
 from trodden.host.routing import ROUTES, Reply
 from trodden.host.state import Host, log_failure
 from trodden.host.upkeep import repair_history

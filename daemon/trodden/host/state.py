@@ -7,7 +7,6 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from trodden.errors import explain
 from trodden.history.schema import history_path, open_history
-from trodden.settings import Settings, load_settings
 from trodden.storage.database import Database
 from trodden.storage.threaded import ThreadedDatabase
 from trodden.worker.launch import run_job
@@ -24,9 +23,6 @@ class Host:
         self._history_file = 0
         self._turn = asyncio.Lock()
         self._background: set[asyncio.Task[object]] = set()
-
-    def settings(self) -> Settings:
-        return load_settings()
 
     async def with_history(
         self, work: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs

@@ -1,7 +1,6 @@
 """What members and the hub say to each other. docs/hub.md describes each request."""
 
 import hashlib
-import ipaddress
 from typing import Annotated, Literal
 
 import msgspec
@@ -9,6 +8,7 @@ from ada_url import URL
 from msgspec import Meta
 
 from trodden.errors import TroddenError
+from trodden.pages.identity import is_loopback
 
 MAX_BODY_BYTES = 16 * 2**20
 MAX_FIRST_PAGES = 50_000
@@ -93,10 +93,3 @@ def hub_address(text: str) -> str:
             "is shared. Use the hub's https address."
         )
     return url.origin + url.pathname.rstrip("/")
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host.strip("[]")).is_loopback
-    except ValueError:
-        return host == "localhost"

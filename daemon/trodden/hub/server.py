@@ -10,10 +10,11 @@ from typing import NamedTuple
 from aiohttp import web
 
 from trodden.errors import TroddenError
-from trodden.hub.messages import Method, is_loopback
+from trodden.hub.messages import Method
 from trodden.hub.routes import Routes
 from trodden.hub.schema import open_hub
 from trodden.hub.upkeep import Upkeep
+from trodden.pages.identity import is_loopback
 from trodden.storage.threaded import ThreadedDatabase
 
 _SECONDS_TO_FINISH = 10

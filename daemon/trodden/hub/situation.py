@@ -4,14 +4,12 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
-import msgspec
-
 from trodden.hub.long_sets import LongSets
 from trodden.hub.page_lists import unpack
 from trodden.hub.recording import find_page
 from trodden.hub.schema import MIN_READERS
 from trodden.pages.identity import site_of
-from trodden.storage.database import Database
+from trodden.storage.database import Database, as_list
 
 
 class Candidate(NamedTuple):
@@ -55,7 +53,7 @@ class Situation:
             WHERE readers >= ?
                 AND NOT EXISTS (SELECT 1 FROM readings WHERE member = ? AND page = pages.id)
             """,
-            (msgspec.json.encode(pages).decode(), MIN_READERS, self.member),
+            (as_list(pages), MIN_READERS, self.member),
         )
         self.candidates |= {page: Candidate(url, readers) for page, url, readers in rows}
         self._refused.update(page for page in pages if page not in self.candidates)

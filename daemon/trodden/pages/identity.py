@@ -1,5 +1,6 @@
 """The one spelling of a page's address, under which every source stores it."""
 
+import ipaddress
 import re
 from urllib.parse import unquote
 
@@ -83,16 +84,31 @@ def site_of(page: str) -> str:
     return host_of(page).removeprefix("www.")
 
 
+def without_port(host: str) -> str:
+    return re.sub(r":\d+$", "", host)
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def as_typed(text: str) -> str | None:
+    """The canonical address that a user means, who may have left out the scheme."""
+    return canonical(text if _SCHEME.match(text) else f"https://{text.strip()}")
+
+
 def page_named(text: str) -> str:
-    """The page that a user means, who may have left out the scheme."""
-    if page := _typed(text):
+    if page := as_typed(text):
         return page
     raise TroddenError(f"{text!r:.100} is not the address of a web page.")
 
 
 def site_named(text: str) -> str | None:
     """The site that a user means by `Example.org` or `https://www.example.org/a`."""
-    page = _typed(text)
+    page = as_typed(text)
     return page and site_of(page)
 
 
@@ -115,15 +131,11 @@ def whole_site_named(text: str) -> str:
 
 def enclosing_sites(site: str) -> list[str]:
     """Every name that covers a site: `a.b.org:81` is under itself, `a.b.org`, `b.org` and `org`."""
-    host = re.sub(r":\d+$", "", site)
+    host = without_port(site)
     labels = host.split(".")
     is_address = host.startswith("[") or labels[-1].isdigit()
     parents = [] if is_address else [".".join(labels[i:]) for i in range(1, len(labels))]
     return list(dict.fromkeys([site, host, *parents]))
-
-
-def _typed(text: str) -> str | None:
-    return canonical(text if _SCHEME.match(text) else f"https://{text.strip()}")
 
 
 def _clean(target: str) -> str:

@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from fnmatch import translate
 from urllib.parse import unquote
 
-from trodden.pages.identity import canonical, site_named, site_of
+from trodden.pages.identity import canonical, site_named, site_of, without_port
 from trodden.sites.settings import SiteSettings
+
+NOT_FOUND_STATUSES = (404, 410)
 
 _INDEX_FILES = ("index.html", "index.htm", "index.php")
 
@@ -34,7 +36,7 @@ class Scope:
     def serves(self, host: str) -> bool:
         """Whether a log's host field is ours. Behind a proxy, its port is not the visitor's."""
         site = site_named(host)
-        return site is not None and _without_port(site) in map(_without_port, self.sites)
+        return site is not None and without_port(site) in map(without_port, self.sites)
 
     def cleaned(self, address: str) -> str:
         """Without the parameters that the owner has chosen to ignore."""
@@ -72,7 +74,3 @@ def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
     """`*` stands for any text; `?` and `[` are common in addresses, so they are themselves."""
     literal = (re.sub(r"[?\[]", r"[\g<0>]", pattern) for pattern in patterns)
     return re.compile("|".join(map(translate, literal)) or "(?!)")
-
-
-def _without_port(site: str) -> str:
-    return re.sub(r":\d+$", "", site)

@@ -14,7 +14,7 @@ import msgspec
 
 from trodden.errors import TroddenError
 from trodden.folders import data_folder
-from trodden.pages.identity import canonical, host_of, site_of
+from trodden.pages.identity import as_typed, host_of, site_of
 from trodden.sites.schema import SCHEMA
 from trodden.sites.scope import Scope
 from trodden.sites.settings import SiteSettings
@@ -63,7 +63,7 @@ class Numbering(dict[str, int]):
 
 def site_address(text: str) -> str:
     """The canonical address that a user means by `example.org` or `http://example.org/docs/`."""
-    page = canonical(text if "://" in text else f"https://{text}")
+    page = as_typed(text)
     if page is None or text.startswith(("/", ".")) or ("://" not in text and Path(text).is_file()):
         raise TroddenError(f"{text!r} is not a site. Give its address, as in https://example.org.")
     return page

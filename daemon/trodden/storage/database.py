@@ -1,10 +1,12 @@
 """The one way in which Trodden opens and writes a SQLite file."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
+
+import msgspec
 
 from trodden.errors import TroddenError, sqlite_code
 
@@ -63,6 +65,11 @@ def reading(db: Database) -> Iterator[None]:
     """One consistent view for several queries, while other processes write."""
     with _transaction(db, "BEGIN"):
         yield
+
+
+def as_list(values: Iterable[int | str]) -> str:
+    """Any number of values as one SQL parameter, for `IN (SELECT value FROM json_each(?))`."""
+    return msgspec.json.encode(list(values)).decode()
 
 
 def scrub(db: Database) -> None:

@@ -15,7 +15,7 @@ from trodden.history.evaluation import evaluate
 from trodden.history.schema import open_history
 from trodden.progress import Advance
 from trodden.worker.archive import write_export
-from trodden.worker.importing import Imported, import_path
+from trodden.worker.importing import KEPT, import_path, left_out
 from trodden.worker.repairing import repair_history
 from trodden.worker.upkeep import keep_up
 
@@ -42,8 +42,7 @@ def import_profiles(advance: Advance, paths: list[str]) -> dict[str, Any]:
                 advance(before + done / (total or 1), len(paths))
 
             counts += import_path(db, Path(path), of_all).counts
-    skipped = sum(Imported(counts, []).left_out.values())
-    return {name: counts[name] for name in ("added", "known", "bookmarks")} | {"skipped": skipped}
+    return {name: counts[name] for name in KEPT} | {"skipped": sum(left_out(counts).values())}
 
 
 def export_to_downloads(advance: Advance, everything: bool) -> dict[str, Any]:

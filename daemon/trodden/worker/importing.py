@@ -15,6 +15,8 @@ from trodden.progress import Advance
 from trodden.storage.database import Database
 from trodden.worker.archive import read_export
 
+KEPT = ("added", "known", "bookmarks")
+
 # Each batch is one transaction: short enough that a browsing host hardly waits for its turn.
 _BATCH = 2000
 _CACHE_KILOBYTES = 200_000
@@ -22,14 +24,13 @@ _CACHE_KILOBYTES = 200_000
 
 class Imported(NamedTuple):
     counts: Counter[str]
-    """`added`, `known`, `bookmarks`, and each reason for which visits were left out."""
+    """Of each of `KEPT`, and of each reason for which visits were left out."""
     problems: list[str]
     """Lines of an export that could not be read."""
 
-    @property
-    def left_out(self) -> dict[str, int]:
-        kept = ("added", "known", "bookmarks")
-        return {reason: count for reason, count in self.counts.items() if reason not in kept}
+
+def left_out(counts: Counter[str]) -> dict[str, int]:
+    return {reason: count for reason, count in counts.items() if reason not in KEPT}
 
 
 def import_path(db: Database, path: Path, advance: Advance) -> Imported:

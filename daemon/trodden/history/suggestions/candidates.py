@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from itertools import filterfalse, islice
 from typing import NamedTuple
 
-from trodden.history.catalog import as_list
 from trodden.history.suggestions.associations import Associations
 from trodden.history.suggestions.situation import Situation
 from trodden.history.summaries import HABIT, Habit
+from trodden.storage.database import as_list
 
 _PER_RULE = 10
 _OVERALL = 30

@@ -5,13 +5,13 @@ from itertools import islice
 from math import log, log1p
 from typing import NamedTuple
 
-from trodden.history.catalog import as_list
 from trodden.history.schema import DAY
 from trodden.history.suggestions.forecasts import VIEWS_TO_BE_USED
 from trodden.history.suggestions.signals import Evidence, Signals
 from trodden.history.suggestions.situation import Situation
 from trodden.history.trail import Trail
 from trodden.ranking.blend import shares
+from trodden.storage.database import as_list
 
 LEAST_CHANCE = {"quiet": 0.7, "normal": 0.46, "eager": 0.3}
 

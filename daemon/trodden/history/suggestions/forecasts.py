@@ -7,10 +7,9 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from trodden.history.catalog import as_list
 from trodden.history.session_index import GAP
 from trodden.history.suggestions.situation import Situation
-from trodden.storage.database import Database, writing
+from trodden.storage.database import Database, as_list, writing
 
 VIEWS_TO_BE_USED = 5
 """A card is right if one of its pages is opened within so many views."""

@@ -11,6 +11,7 @@ from trodden.host.handlers import sites
 from trodden.host.routing import Reply, Request, Time, handles
 from trodden.host.state import Host
 from trodden.pages.identity import page_in
+from trodden.settings import load_settings
 from trodden.verdicts.anchors import MAX_ANCHORS
 from trodden.verdicts.judge import Method
 
@@ -34,5 +35,5 @@ async def analyze_links(host: Host, request: Analyze) -> Reply:
     if source == "visitors":
         found = await sites.analyze_for_visitors(*asked)
     else:
-        found = await host.with_history(analyze, *asked, host.settings())
+        found = await host.with_history(analyze, *asked, load_settings())
     return {**found, "source": source, "sources": sources, "method": request.method}

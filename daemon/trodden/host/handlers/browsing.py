@@ -21,7 +21,7 @@ from trodden.host.upkeep import schedule_upkeep
 from trodden.pages.identity import canonical, page_in, site_of
 from trodden.pages.secrets import safe_title
 from trodden.privacy.controls import add_patterns, settings_in_force
-from trodden.settings import Settings
+from trodden.settings import Settings, load_settings
 from trodden.storage.database import Database
 
 PROTOCOL = 1
@@ -104,19 +104,19 @@ async def visit(host: Host, request: PageView) -> Reply:
 
 @handles("title")
 async def title(host: Host, request: Title) -> Reply:
-    await host.with_history(correct_title, request.url, request.title, host.settings())
+    await host.with_history(correct_title, request.url, request.title, load_settings())
     return {}
 
 
 @handles("suggest")
 async def suggest_for_page(host: Host, request: Suggest) -> Reply:
     query = Query(request.url, request.time, safe_title(request.title), request.open)
-    return {"suggestions": (await host.with_history(suggest, query, host.settings())).suggestions}
+    return {"suggestions": (await host.with_history(suggest, query, load_settings())).suggestions}
 
 
 @handles("resume")
 async def resume(host: Host, request: Resume) -> Reply:
-    query, settings = Query(None, request.time, open=request.open), host.settings()
+    query, settings = Query(None, request.time, open=request.open), load_settings()
     offered = await host.with_history(suggest, query, settings)
     groups = await host.with_history(groups_to_open, request.time, request.open, settings)
     return {"suggestions": offered.suggestions, "groups": groups[:_GROUPS_OFFERED]}

@@ -13,6 +13,7 @@ from trodden.host.routing import Reply, Request, Time, handles
 from trodden.host.state import Host
 from trodden.host.upkeep import upkeep_now
 from trodden.pages.identity import page_in
+from trodden.settings import load_settings
 from trodden.storage.database import Database
 
 
@@ -51,7 +52,7 @@ async def search_pages(host: Host, request: Search) -> Reply:
 async def routines(host: Host, request: Request) -> Reply:
     if await host.with_history(_is_unmined):
         await upkeep_now(host)
-    return await host.with_history(overview, time.time(), host.settings())
+    return await host.with_history(overview, time.time(), load_settings())
 
 
 @handles("paths")

@@ -12,7 +12,7 @@ from trodden.host.state import Host
 from trodden.host.upkeep import schedule_upkeep, upkeep_now
 from trodden.privacy.controls import add_patterns, remove_patterns, set_settings, settings_in_force
 from trodden.privacy.forgetting import Scope, forget, is_retention_due, scope_of
-from trodden.settings import settings_path
+from trodden.settings import load_settings, settings_path
 from trodden.storage.database import Database
 
 _BYTES_SCRUBBED_AT_ONCE = 40_000_000
@@ -50,7 +50,7 @@ async def settings(host: Host, request: ChangeSettings) -> Reply:
     if request.change:
         await host.with_history(set_settings, request.change)
         await finish_erasing(host)
-    return {"settings": host.settings(), "path": str(settings_path())}
+    return {"settings": load_settings(), "path": str(settings_path())}
 
 
 @handles("exclude")

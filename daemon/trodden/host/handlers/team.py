@@ -9,6 +9,7 @@ from trodden.host.state import Host
 from trodden.hub.messages import Reading
 from trodden.pages.identity import page_in, whole_site_named
 from trodden.privacy.controls import settings_in_force
+from trodden.settings import load_settings
 from trodden.team import erasure, membership, outbox
 from trodden.team.member import Member
 from trodden.team.news import new_to_member
@@ -76,14 +77,14 @@ async def join(host: Host, request: Join) -> Reply:
 
 @handles("team_preview")
 async def preview_site(host: Host, request: OfSite) -> Reply:
-    past = await host.with_history(preview, whole_site_named(request.site), host.settings())
+    past = await host.with_history(preview, whole_site_named(request.site), load_settings())
     return past._replace(pages=past.pages[:_PAGES_PREVIEWED])._asdict()
 
 
 @handles("team_share")
 async def share(host: Host, request: Share) -> Reply:
     site = whole_site_named(request.site)
-    past = await host.with_history(past_readings, site, host.settings()) if request.past else None
+    past = await host.with_history(past_readings, site, load_settings()) if request.past else None
     await (await _member(host)).db.run(outbox.share, site, past)
     return await _status(host)
 

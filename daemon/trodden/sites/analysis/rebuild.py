@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from trodden.mining.indexing import pair_keys
 from trodden.mining.miner import mine
 from trodden.mining.results import Pairs
 from trodden.mining.sessions import Sessions
@@ -149,7 +150,7 @@ def _together(pairs: Pairs, links: NDArray[np.int32]) -> list[NDArray[np.int32]]
     """The pairs' counts, with a 0 for each of `links` whose pages share no session."""
     more = (*links.T, np.zeros(len(links), np.int32))
     source, target, count = map(np.concatenate, zip(pairs[:3], more, strict=True))
-    _, first = np.unique(source.astype(np.int64) << 32 | target, return_index=True)
+    _, first = np.unique(pair_keys(source, target), return_index=True)
     return [source[first], target[first], count[first]]
 
 

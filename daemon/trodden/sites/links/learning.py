@@ -3,12 +3,10 @@
 import asyncio
 import time
 from collections.abc import Iterable
-from ipaddress import ip_address
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
-from trodden.pages.identity import site_of
+from trodden.pages.identity import host_of, is_loopback, site_of, without_port
 from trodden.progress import Advance, quietly
 from trodden.sites.analysis.rebuild import reanalyze
 from trodden.sites.analysis.stored import Analysis
@@ -57,7 +55,9 @@ def crawl_links(
         scope = Scope(url, site.settings if site else SiteSettings())
         known = _known_addresses(site) if site else []
     crawl = Crawl(scope, scope.address_of(page) or "/", max_pages, advance)
-    asyncio.run(crawl.run(known, _default_delay(url) if delay is None else delay))
+    if delay is None:
+        delay = 0 if is_loopback(without_port(host_of(url))) else DELAY_SECONDS
+    asyncio.run(crawl.run(known, delay))
     with changing_site(address) as site:
         return _store(site, crawl.listings, crawl.warnings)
 
@@ -84,12 +84,3 @@ def _deleted(site: Site, root: str, listings: list[Listing]) -> list[Listing]:
 def _listed(site: Site, condition: str = "") -> list[str]:
     query = "SELECT text FROM listings JOIN addresses ON id = address WHERE first_listed NOT NULL"
     return [text for (text,) in site.db.execute(f"{query} {condition}")]
-
-
-def _default_delay(url: str) -> float:
-    """This computer needs no pauses."""
-    host = urlsplit(url).hostname or ""
-    try:
-        return 0 if host == "localhost" or ip_address(host).is_loopback else DELAY_SECONDS
-    except ValueError:
-        return DELAY_SECONDS

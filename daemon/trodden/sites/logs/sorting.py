@@ -15,13 +15,13 @@ from trodden.sites.logs import meanings as meant
 from trodden.sites.logs.meanings import Meanings
 from trodden.sites.logs.requests import NOT_LOGGED, REQUEST, Kind
 from trodden.sites.logs.tally import Tally
+from trodden.sites.scope import NOT_FOUND_STATUSES
 from trodden.sites.workspace import Duck, fetch, put
 
 Mask = NDArray[np.bool_]
 
 _SUCCESSES = (200, 203, 304)
 _REDIRECTS = (301, 302, 303, 307, 308)
-_NOT_FOUND = (404, 410)
 _PARTIAL = 206
 _ROWS = """
     SELECT rowid, status, floor(time)::UINTEGER AS time, starts_with(request, 'GET ') AS get,
@@ -97,7 +97,7 @@ def sort_batch(duck: Duck, meanings: Meanings, key: str, reading: Reading) -> No
     batch.skip("asset", status == _PARTIAL)
     referer = batch.meaning("referer", meanings.referer, absent=NOT_LOGGED)
     viewed, redirected = np.isin(status, _SUCCESSES), np.isin(status, _REDIRECTS)
-    broken_link = np.isin(status, _NOT_FOUND) & (referer > 0)
+    broken_link = np.isin(status, NOT_FOUND_STATUSES) & (referer > 0)
     batch.skip("error", ~(viewed | redirected | broken_link))
     page = batch.meaning("request", meanings.page)
     batch.skip("other_site", page == meant.OTHER_SITE)

@@ -12,12 +12,12 @@ from trodden.sites.analysis.stored import Analysis, Page
 from trodden.sites.link_table import KnownLink, known_links
 from trodden.sites.new_links import best_new_links
 from trodden.sites.reviews import count_reviews
+from trodden.sites.scope import NOT_FOUND_STATUSES
 from trodden.verdicts.evidence import Usage
 from trodden.verdicts.judge import Method, Verdict
 
 _TOP = 10
 _BINS = 20
-_NOT_FOUND = (404, 410)
 _SETTLED = ("disagree", "core")
 
 
@@ -59,7 +59,7 @@ class Findings:
             if verdict.color == "red"
             and not link.evidence.frame
             and link.evidence.review not in _SETTLED
-            and self._statuses.get(link.target.id) not in _NOT_FOUND
+            and self._statuses.get(link.target.id) not in NOT_FOUND_STATUSES
         ]
         red = (use for use in (*framed, *single) if use.verdict.color == "red")
         return _varied(sorted(red, key=lambda use: -use.usage.views / (use.usage.clicks + 1)))
@@ -101,7 +101,7 @@ class Findings:
         page = self._analysis.page
         clicks: defaultdict[Page, dict[Page, int]] = defaultdict(dict)
         for link in self._links:
-            if self._statuses.get(link.target.id) in _NOT_FOUND:
+            if self._statuses.get(link.target.id) in NOT_FOUND_STATUSES:
                 clicks[link.target][link.source] = 0
         for source, target, count in self._analysis.db.execute("SELECT * FROM dead_ends"):
             if self._statuses.get(target) != 200:
