@@ -23,6 +23,6 @@ export async function notePaused(value) {
 /** The change queues behind earlier visits, which are thus still recorded. @param {boolean} value */
 export async function setPaused(value) {
   await notePaused(value);
-  await post("settings", { change: { paused: value } });
+  await post("settings", { change: { paused: value }, time: Date.now() / 1000 });
   await notePaused(value);
 }

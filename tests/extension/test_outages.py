@@ -5,13 +5,16 @@ import os
 import shlex
 import signal
 import sys
+import time
 from pathlib import Path
 
 import pytest
 
 from support.drivers import FAMILIES, eventually, open_browser, until
+from support.histories import write_export
 from support.programs import exported, files_holding, trodden
 from support.website import links
+from trodden.history.records import Visit
 
 # Where Chromium and Firefox keep what extensions store.
 STORES = {"File System", "Local Extension Settings", "storage"}
@@ -152,7 +155,10 @@ def test_visits_wait_while_the_settings_are_broken_and_the_popup_names_the_cause
         eventually(lambda: browser.run(BADGE), "")
 
 
-def test_nothing_is_queued_during_a_pause(browser, launcher, site, trail):
+def test_a_pause_without_the_host_keeps_visits_out_of_the_queue_and_of_a_later_import(
+    browser, launcher, site, trail, tmp_path
+):
+    logged = []
     launcher.break_host()
     browser.go(site.url("/before"))
     for path in ("/during", "/after"):
@@ -160,9 +166,12 @@ def test_nothing_is_queued_during_a_pause(browser, launcher, site, trail):
             browser.press("Pause recording")
             browser.await_text("Paused" if path == "/during" else "Not connected", "#state")
         browser.go(site.url(path))
+        logged.append(Visit(site.url(path), time.time()))
     launcher.repair()
     browser.go(site.url("/end"))
     eventually(trail, ["/before", "/after", "/end"])
+    trodden("import", write_export(tmp_path / "history.jsonl", logged))
+    assert trail() == ["/before", "/after", "/end"]
 
 
 def test_a_pause_set_and_ended_from_the_command_line_is_followed(browser, site, trail):

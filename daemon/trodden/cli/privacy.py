@@ -164,7 +164,7 @@ def _set(change: dict[str, Any]) -> None:
     from trodden.privacy.forgetting import apply_retention
 
     with closing(open_history()) as db:
-        if erased := apply_retention(db, set_settings(db, change)):
+        if erased := apply_retention(db, set_settings(db, change, time.time())):
             _finish_erasing(db, erased)
 
 

@@ -19,9 +19,11 @@ def settings_in_force(db: Database) -> Settings:
     return settings
 
 
-def set_settings(db: Database, change: Mapping[str, Any]) -> Settings:
-    change_settings(lambda _: change)
-    return settings_in_force(db)
+def set_settings(db: Database, change: Mapping[str, Any], when: float) -> Settings:
+    """`when` the user made the change, which may have waited since for the host."""
+    settings = change_settings(lambda _: change)
+    note_pause(db, settings.paused, microseconds(when))
+    return settings
 
 
 def add_patterns(name: str, texts: Sequence[str]) -> None:

@@ -1,7 +1,10 @@
 """Messages that change what is recorded and kept."""
 
 import asyncio
+import time
 from typing import Any
+
+import msgspec
 
 from trodden.history.erasing import count_visits_to, pages_matching, scrub_if_owed
 from trodden.history.schema import history_path
@@ -21,6 +24,7 @@ _SECONDS_BEFORE_SCRUBBING = 4
 
 class ChangeSettings(Request):
     change: dict[str, Any] | None = None
+    time: Time = msgspec.field(default_factory=time.time)
 
 
 class Exclude(Request):
@@ -48,7 +52,7 @@ class Export(Request):
 @handles("settings")
 async def settings(host: Host, request: ChangeSettings) -> Reply:
     if request.change:
-        await host.with_history(set_settings, request.change)
+        await host.with_history(set_settings, request.change, request.time)
         await finish_erasing(host)
     return {"settings": load_settings(), "path": str(settings_path())}
 
