@@ -34,7 +34,7 @@ ARTICLE = (
 """A page whose subject is named like a file, as in `/wiki/File:Map.png` or `/tags/node.js`."""
 
 _ASSET = re.compile(rf"(?!{ARTICLE}){ASSET}")
-_API_CALL = re.compile(r"[^?#]*/(?:api|ajax|graphql)(?:[/?]|$)(?![^?#]*\.html?\b)")
+_API_CALL = re.compile(r"(?![^?#]*\.html?\b)[^?#]*/(?:api|ajax|graphql)(?:[/?]|$)")
 
 
 def is_asset(page: str) -> bool:
