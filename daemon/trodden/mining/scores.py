@@ -3,10 +3,13 @@
 import warnings
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
+from trodden.mining.indexing import pair_keys
 from trodden.mining.kernel.layout import Ints
 from trodden.mining.miner import mine
 from trodden.mining.results import Mined
-from trodden.mining.rules import LongerRules, PairScore, score_pair
+from trodden.mining.rules import NO_LONGER_RULES, LongerRules, PairScore, score_pair
 from trodden.mining.sessions import Page, Sessions
 from trodden.mining.thresholds import DEFAULTS, Thresholds
 
@@ -50,13 +53,14 @@ def scored_pairs(mined: Mined, links: Ints) -> Iterator[tuple[int, int, PairScor
 
 def _candidates(mined: Mined, links: Ints) -> Iterator[tuple[int, int, int, bool, LongerRules]]:
     """The mined rows, then the links between pages that never share a session."""
-    unmet = set(map(tuple, links.tolist()))
-    for start in range(0, len(mined.pairs.source), _ROWS_AT_ONCE):
-        columns = (column[start : start + _ROWS_AT_ONCE].tolist() for column in mined.pairs)
-        for source, target, together, *longer in zip(*columns, strict=True):
-            linked = (source, target) in unmet
-            if linked:
-                unmet.remove((source, target))
+    links = links[(mined.page_counts[links] >= mined.thresholds.min_support).all(axis=1)]
+    link_keys, first = np.unique(pair_keys(*links.T), return_index=True)
+    row_keys = pair_keys(mined.pairs.source, mined.pairs.target)
+    table = (*mined.pairs, np.isin(row_keys, link_keys, assume_unique=True))
+    for start in range(0, len(row_keys), _ROWS_AT_ONCE):
+        columns = (column[start : start + _ROWS_AT_ONCE].tolist() for column in table)
+        for source, target, together, *longer, linked in zip(*columns, strict=True):
             yield source, target, together, linked, LongerRules._make(longer)
-    for source, target in sorted(unmet):
-        yield source, target, 0, True, LongerRules()
+    unmet = links[first[~np.isin(link_keys, row_keys, assume_unique=True)]]
+    for source, target in zip(*unmet.T.tolist(), strict=True):
+        yield source, target, 0, True, NO_LONGER_RULES

@@ -14,6 +14,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from trodden.errors import TroddenError
+from trodden.mining.kernel.layout import Ints
 from trodden.mining.miner import mine
 from trodden.mining.scores import scored_pairs
 from trodden.mining.sessions import Sessions
@@ -68,7 +69,7 @@ def validate_site(address: str, split: date | None, used: int, advance: Advance 
         checks = list(_checks(links, judges, Analysis(site), used))
         periods = first_sessions, stored_sessions(site)
 
-    linked = {(link.source.id, link.target.id) for link in links}
+    linked = np.array([(link.source.id, link.target.id) for link in links], np.int32).reshape(-1, 2)
     stability = []
     for length in range(2, LONGEST_RULE + 1):
         advance(length, LONGEST_RULE + 1)
@@ -118,11 +119,10 @@ def _checks(
 
 
 def _vectors(
-    sessions: Sessions[int], linked: set[tuple[int, int]], thresholds: Thresholds
+    sessions: Sessions[int], linked: Ints, thresholds: Thresholds
 ) -> tuple[Vector, Vector] | None:
     """Each pair's PR and NR, or None if rules of this length would be too much work."""
-    known = [pair for pair in linked if max(pair) < len(sessions.names)]
-    links = np.array(known, np.int32).reshape(-1, 2)
+    links = linked[(linked < len(sessions.names)).all(axis=1)]
     mined = mine(sessions, thresholds, links=links)
     if mined.thresholds.max_length < thresholds.max_length:
         return None
