@@ -135,6 +135,11 @@ def test_doctor_tells_each_breakage_apart_and_install_mends_it(connected, home, 
     assert all(finding.good for finding in diagnose())
 
 
+def test_doctor_names_a_frame_that_is_no_json(connected, home):
+    (home / "native-host/trodden-host").write_text("#!/bin/sh\nprintf '\\4\\0\\0\\0oops'")
+    assert "prints text that is no message" in trodden("doctor", succeeds=False).stdout
+
+
 def test_an_own_build_stays_admitted_by_its_own_family(user):
     has_used(user, ".mozilla/firefox", ".config/chromium")
     trodden("install", "--extension-id", "mine@example.org", "--extension-id", "p" * 32)

@@ -46,8 +46,13 @@ def ask_host(program: Path, requests: Sequence[Mapping[str, Any]]) -> list[dict[
 
 def _replies(output: bytes) -> list[dict[str, Any]]:
     replies = []
-    for frame in read_frames(io.BytesIO(output)):
-        if isinstance(frame, OversizedError):  # any four letters make a huge length
-            raise SilentHostError(f"The host prints text that is no message: {output!r:.60}.")
-        replies.append(json.loads(frame))
+    try:
+        for frame in read_frames(io.BytesIO(output)):
+            if isinstance(frame, OversizedError):  # any four letters make a huge length
+                raise frame
+            replies.append(json.loads(frame))
+    except (OversizedError, ValueError) as error:
+        raise SilentHostError(
+            f"The host prints text that is no message: {output!r:.60}."
+        ) from error
     return replies
