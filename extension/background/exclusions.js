@@ -33,22 +33,27 @@ async function save(text) {
 
 /** @param {Record<string, any>} fields of a waiting message */
 export async function mayBeExcluded(fields) {
-  return (await known).split("\n").some((pattern) => pattern && mayMention(fields, pattern));
+  const addresses = addressesIn(fields);
+  // A pattern without a port covers every port.
+  const spellings = `${addresses} ${addresses.replace(/:\d+/g, "")}`;
+  return (await known).split("\n").some((pattern) => pattern && mentioning(pattern)(spellings));
 }
 
 /**
- * Only the host knows the exact rules of page identity and patterns, so this errs toward yes.
- * @param {Record<string, any>} fields
+ * A test for `addressesIn` a message. Only the host knows the exact rules of page identity and
+ * patterns, so it errs toward yes.
  * @param {string} named a site, an address or a pattern
  */
-export function mayMention({ url, from, link }, named) {
-  const pieces = plain(named).replace(/^(https?:\/\/)?(www\.)?|[?#].*/g, "");
-  const addresses = plain([url, from, link].join(" "));
-  return pieces.split("*").every((piece) => addresses.includes(piece));
+export function mentioning(named) {
+  const pieces = plain(named.replace(/^(https?:\/\/)?(www\.)?|[?#].*/gi, "")).split("*");
+  return (/** @type {string} */ addresses) => pieces.every((piece) => addresses.includes(piece));
 }
 
-/** Without escapes, ports or capitals. @param {string} text */
+/** @param {Record<string, any>} fields */
+export const addressesIn = ({ url, from, link }) => plain([url, from, link].join(" "));
+
+/** Without escapes or capitals. @param {string} text */
 function plain(text) {
   const decoded = new URLSearchParams(`=${text.replace(/[&+]/g, encodeURIComponent)}`).get("");
-  return (decoded ?? "").replace(/:\d+/g, "").toLowerCase();
+  return (decoded ?? "").toLowerCase();
 }

@@ -8,7 +8,7 @@
 import { openPages } from "../common/open-pages.js";
 import { Problem } from "../common/problem.js";
 import { showBadge } from "./badge.js";
-import { mayMention } from "./exclusions.js";
+import { addressesIn, mentioning } from "./exclusions.js";
 import { askHost } from "./host.js";
 import { discard, keepInMemory, keepOnDisk, nextKey, shelved } from "./shelf.js";
 
@@ -100,11 +100,12 @@ function noteObstacle(message) {
 
 /** Erase waiting messages about what the user forgets. @param {Forgetting} what */
 export function purge({ url, site, pattern, since = 0, until = Infinity }) {
+  const mentions = mentioning(url ?? site ?? pattern ?? "");
   return inTurn(async () => {
     for (const [key, { text }] of queue) {
       const { fields } = /** @type {Message} */ (JSON.parse(text));
       if (!fields.url || fields.time < since || fields.time > until) continue;
-      if (mayMention(fields, url ?? site ?? pattern ?? "")) await remove(key);
+      if (mentions(addressesIn(fields))) await remove(key);
     }
   });
 }

@@ -224,6 +224,7 @@ def test_forgetting_erases_waiting_visits_and_their_bytes(browser, launcher, sit
     eventually(lambda: waiting(browser), 2)
     assert copies()
     with browser.aside():
+        browser.ask("forget", site=site.name.partition(":")[0] + ":1")  # another site
         browser.ask("forget", url=site.url("/regretted"))
     eventually(copies, [])
     launcher.repair()
