@@ -150,7 +150,9 @@ def test_commands_list_judge_and_remove_a_site(shop, home):
 
 
 ASSETS = "/a.PDF /a.js?v=2 /blog/feed/ /rss /?feed=rss2 /wp-json/x /_next/image?url=a /a?_rsc=1"
+ASSETS += " /socket.io/?EIO=4&transport=polling"
 PAGES = "/wiki/Node.js /en/wiki/File:Map.png /tags/vue.js /v1.js/ /a?type=atomic /a?next=b.pdf"
+PAGES += " /socketio/socket.io/issues"
 
 
 def test_the_log_and_the_overlay_agree_on_what_is_no_page(owner):

@@ -19,11 +19,11 @@ _FEED = (
     rf"(?:[^?# ]*/feed/|{_ORIGIN}/(?:rss|atom)/?){_END}"
     r"|\S*[?&;]\w*(?:feed|flav|format|type)=(?:rss|atom)\d*(?:[&;#. ]|$)"
 )
-# What the scripts of WordPress, MediaWiki, Next.js and the like fetch behind a page.
+# What the scripts of WordPress, MediaWiki, Next.js and Socket.IO fetch behind a page.
 _MACHINERY = (
-    r"[^?# ]*/(?:wp-json|_next|socket\.io|cdn-cgi|\.well-known)/"
+    r"[^?# ]*/(?:wp-json|_next|cdn-cgi|\.well-known)/"
     rf"|[^?# ]*/(?:admin-ajax|wp-cron|xmlrpc|load|api)\.php{_END}"
-    r"|\S*[?&](?:_rsc|wc-ajax)="
+    r"|\S*[?&](?:_rsc|wc-ajax|EIO)="
 )
 
 ASSET = rf"(?:{_FILE}|{_FEED}|{_MACHINERY})"
