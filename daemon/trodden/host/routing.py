@@ -1,5 +1,6 @@
 """How a message type finds its handler, and what a handler may use."""
 
+import time
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Annotated, Any, NamedTuple, TypeVar
 
@@ -15,6 +16,12 @@ class Request(msgspec.Struct, kw_only=True):
     """What every message has. A handler's own fields go in a subclass."""
 
     id: int | str
+
+
+class TimedRequest(Request, kw_only=True):
+    """One that may have waited for the host, and so can say when it was made."""
+
+    time: Time = msgspec.field(default_factory=time.time)
 
 
 Reply = Mapping[str, Any]

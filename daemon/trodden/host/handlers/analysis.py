@@ -1,6 +1,5 @@
 """The Link Analyzer's message, answered from the person's history or a site's logs."""
 
-import time
 from typing import Annotated, Literal
 
 import msgspec
@@ -8,7 +7,7 @@ import msgspec
 from trodden.errors import TroddenError
 from trodden.history.links import analyze
 from trodden.host.handlers import sites
-from trodden.host.routing import Reply, Request, Time, handles
+from trodden.host.routing import Reply, TimedRequest, handles
 from trodden.host.state import Host
 from trodden.pages.identity import page_in
 from trodden.settings import load_settings
@@ -16,12 +15,11 @@ from trodden.verdicts.anchors import MAX_ANCHORS
 from trodden.verdicts.judge import Method
 
 
-class Analyze(Request):
+class Analyze(TimedRequest):
     url: str
     links: Annotated[list[str], msgspec.Meta(max_length=MAX_ANCHORS)]
     source: Literal["me", "visitors"] | None = None
     method: Method = "combined"
-    time: Time = msgspec.field(default_factory=time.time)
 
 
 @handles("analyze")

@@ -15,7 +15,7 @@ from trodden.history.routines import groups_to_open
 from trodden.history.schema import microseconds
 from trodden.history.suggestions.suggesting import Query, Suggestions, suggest
 from trodden.host.handlers import sites, team
-from trodden.host.routing import Reply, Request, Time, handles
+from trodden.host.routing import Reply, Request, TimedRequest, handles
 from trodden.host.state import Host
 from trodden.host.upkeep import schedule_upkeep
 from trodden.pages.identity import canonical, page_in, site_of
@@ -35,9 +35,8 @@ class Status(Request):
     url: str | None = None
 
 
-class PageView(Request):
+class PageView(TimedRequest):
     url: str
-    time: Time = msgspec.field(default_factory=time.time)
     title: str | None = None
     tab: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | None = None
     parent: str | None = msgspec.field(default=None, name="from")
@@ -52,8 +51,7 @@ class Title(Request):
     title: str
 
 
-class Resume(Request):
-    time: Time = msgspec.field(default_factory=time.time)
+class Resume(TimedRequest):
     open: OpenTabs = ()
 
 

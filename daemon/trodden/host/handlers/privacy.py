@@ -1,16 +1,13 @@
 """Messages that change what is recorded and kept."""
 
 import asyncio
-import time
 from typing import Any
-
-import msgspec
 
 from trodden.history.erasing import count_visits_to, pages_matching, scrub_if_owed
 from trodden.history.schema import history_path
 from trodden.history.state import read_state
 from trodden.host.handlers import team
-from trodden.host.routing import Reply, Request, Time, handles
+from trodden.host.routing import Reply, Request, Time, TimedRequest, handles
 from trodden.host.state import Host
 from trodden.host.upkeep import schedule_upkeep, upkeep_now
 from trodden.privacy.controls import add_patterns, remove_patterns, set_settings, settings_in_force
@@ -22,9 +19,8 @@ _BYTES_SCRUBBED_AT_ONCE = 40_000_000
 _SECONDS_BEFORE_SCRUBBING = 4
 
 
-class ChangeSettings(Request):
+class ChangeSettings(TimedRequest):
     change: dict[str, Any] | None = None
-    time: Time = msgspec.field(default_factory=time.time)
 
 
 class Exclude(Request):

@@ -16,6 +16,7 @@ _REDIRECT_SECONDS = 3
 _LIST_LENGTH = 5
 _IGNORED = 0
 _CUT_SESSIONS = 10
+_CUT_SHARE = 0.95
 
 # Ties are broken by the addresses themselves: their ids depend on the order of imports.
 _ORDERED = """
@@ -111,7 +112,7 @@ def _referers_name_pages(duck: Duck, home: int) -> bool:
     """A `Referrer-Policy` of `origin` cuts every referer down to what looks like the home page."""
     query = f"SELECT count(*), count(*) FILTER (referer = ?) {_PEOPLE} WHERE referer > 0"
     ((on_site, at_home),) = duck.execute(query, [home]).fetchall()
-    if at_home < 0.95 * on_site:
+    if at_home < _CUT_SHARE * on_site:
         return True
     return bool(on_site) and duck.execute(_CUT_REFERERS, [home]).fetchall() != [(True,)]
 
