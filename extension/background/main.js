@@ -8,6 +8,9 @@ import { onInstalled, onStartup } from "./startup.js";
 import { dropTab } from "./tabs.js";
 import { receiveReport } from "./visits.js";
 
+/** Browsers put this script to sleep after 30 seconds without an event or a call. */
+const STAY_AWAKE_MS = 20_000;
+
 /**
  * Each port by its name and where it comes from: a folder of the extension, or a visited page.
  * @type {Record<string, (port: chrome.runtime.Port, tabId: number) => void>}
@@ -29,6 +32,10 @@ chrome.runtime.onConnect.addListener((port) => {
   if (serve) serve(port, tab?.id ?? -1);
   else port.disconnect();
 });
+
+// A page's reports are dropped if it is left before this script has woken. The pipe to the host
+// keeps it awake, but the host may be away.
+setInterval(() => chrome.runtime.getPlatformInfo(), STAY_AWAKE_MS);
 
 chrome.runtime.onMessage.addListener(receiveReport);
 chrome.runtime.onInstalled.addListener(onInstalled);

@@ -1,4 +1,4 @@
-/** What is known about each tab. Session storage keeps it, in memory, while this script sleeps. */
+/** What is known about each tab. Session storage keeps it, in memory, if this script is stopped. */
 
 /** @import { Choice, ToPage } from "../common/messages.js" */
 

@@ -19,6 +19,8 @@ from trodden.history.records import Visit
 # Where Chromium and Firefox keep what extensions store.
 STORES = {"File System", "Local Extension Settings", "storage"}
 BADGE = "return chrome.action.getBadgeText({})"
+# Both browsers put a background script to sleep after 30 quiet seconds.
+LONG_READ_SECONDS = 40
 OTHER_PROTOCOL = """from trodden.host import server
 from trodden.host.handlers import browsing
 browsing.PROTOCOL += 1
@@ -96,6 +98,22 @@ def test_three_visits_made_while_the_host_was_dead_arrive_once(
     browser.go(site.url("/later"))
     eventually(trail, ["/a", "/a > /b", "/b > /c", "/later"])
     eventually(lambda: on_disk(browser), [])
+
+
+def test_a_page_that_is_left_at_once_is_recorded_after_a_long_read_without_the_host(
+    browser, launcher, site
+):
+    launcher.break_host()
+    browser.go(site.url("/read"))
+    time.sleep(LONG_READ_SECONDS)
+    browser.go(site.page("/hop", "<script>location.replace('/landing')</script>"))
+    eventually(lambda: browser.run("return location.pathname"), "/landing")
+    launcher.repair()
+    browser.go(site.url("/end"))
+    eventually(
+        lambda: [(visit["url"], visit.get("from")) for visit in exported()],
+        [(site.url(path), None) for path in ("/read", "/hop", "/landing", "/end")],
+    )
 
 
 def test_a_stored_queue_is_delivered(browser, site):
@@ -204,8 +222,9 @@ def test_excluded_pages_wait_in_memory_only(browser, launcher, site, trail):
         browser.ask("status")
         launcher.break_host()
         browser.stop_background()
-    for path in ("/PRIV%C3%89/a", "/kept"):
-        browser.go(site.url(path))
+    browser.go(site.url("/PRIV%C3%89/a"))
+    eventually(lambda: waiting(browser), 1)  # the page must outlast the script's new start
+    browser.go(site.url("/kept"))
     eventually(lambda: waiting(browser), 2)
     assert on_disk(browser) == [site.url("/kept")]
     launcher.repair()
