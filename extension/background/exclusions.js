@@ -3,6 +3,8 @@
  * host is away. They have a file of their own: `storage.local` would keep a removed pattern's bytes.
  */
 
+import { readText, writeText } from "./files.js";
+
 const FILE = "exclusions";
 
 const file = async () =>
@@ -10,7 +12,7 @@ const file = async () =>
 
 /** A pattern a line. If they cannot be read, any page may be excluded. */
 let known = file()
-  .then(async (handle) => (await handle.getFile()).text())
+  .then(readText)
   .catch(() => "*");
 
 /** @param {string[] | undefined} patterns what the host last said */
@@ -25,11 +27,7 @@ export async function noteExclusions(patterns) {
 }
 
 /** @param {string} text */
-async function save(text) {
-  const writer = await (await file()).createWritable();
-  await writer.write(text);
-  await writer.close();
-}
+const save = async (text) => writeText(await file(), text);
 
 /** @param {Record<string, any>} fields of a waiting message */
 export async function mayBeExcluded(fields) {

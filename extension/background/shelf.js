@@ -8,6 +8,7 @@
 /** @typedef {{type: "visit" | "title" | "dismiss" | "settings", fields: Record<string, any>}} Message */
 
 import { mayBeExcluded } from "./exclusions.js";
+import { readText, writeText } from "./files.js";
 
 const PREFIX = "waiting-";
 /** Named for the version of the files' format. */
@@ -41,7 +42,7 @@ export async function shelved() {
   /** @type {Record<string, string>} */
   const found = await chrome.storage.session.get();
   for await (const [key, handle] of (await folder()).entries()) {
-    const text = await (await /** @type {FileSystemFileHandle} */ (handle).getFile()).text();
+    const text = await readText(/** @type {FileSystemFileHandle} */ (handle));
     if (text && key.startsWith(PREFIX) && !key.includes(".")) {
       filed.add(key);
       found[key] = text;
@@ -71,9 +72,7 @@ export async function keepOnDisk(key, text) {
   if (url && (await mayBeExcluded(fields))) return;
   const file = await (await folder()).getFileHandle(key, { create: true });
   filed.add(key);
-  const writer = await file.createWritable();
-  await writer.write(text);
-  await writer.close();
+  await writeText(file, text);
 }
 
 /** @param {string} key */
