@@ -42,7 +42,7 @@ def analyze(
 ) -> dict[str, Any]:
     """The `links`, `views` and `missing` of an `analyze` reply. `url` is canonical."""
 
-    def is_download(address: str) -> bool:
+    def is_download(address: str, _name: str) -> bool:
         """An address that ends like a file may still be a page, such as an article on Node.js."""
         return is_asset(address) and not find_viewed_page(db, address)
 

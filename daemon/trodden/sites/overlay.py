@@ -51,8 +51,8 @@ def analyze(page: str, urls: Sequence[str], method: Method, time: float) -> dict
             written[found] = analysis.site.scope.cleaned(address)
             return pages.setdefault(found.address, found).address
 
-        def is_download(url: str) -> bool:
-            return is_asset(url) or (may_be_api_call(url) and not pages[str(locate(url))].views)
+        def is_download(url: str, name: str) -> bool:
+            return is_asset(url) or (may_be_api_call(url) and not pages[name].views)
 
         with reading(analysis.db):
             anchors = Anchors(page, urls, locate, is_download)

@@ -36,7 +36,8 @@ class Anchors:
     """Gather evidence on `targets`, then ask for `marks`.
 
     `page` is canonical. `locate` gives the name under which the source knows a canonical address,
-    or None if it cannot see visits there, as a log cannot on another site.
+    or None if it cannot see visits there, as a log cannot on another site. `is_download` is given
+    both the address and that name.
     """
 
     def __init__(
@@ -44,7 +45,7 @@ class Anchors:
         page: str,
         urls: Sequence[str],
         locate: Callable[[str], str | None] = str,
-        is_download: Callable[[str], bool] = is_asset,
+        is_download: Callable[[str, str], bool] = lambda address, _: is_asset(address),
     ) -> None:
         self._urls = urls
         self._target_of: dict[str, str] = {}
@@ -57,7 +58,7 @@ class Anchors:
                 self._unmeasurable[url] = "another site"
             elif target == here:
                 self._unmeasurable[url] = "this page"
-            elif is_download(address):
+            elif is_download(address, target):
                 self._unmeasurable[url] = "a download"
             else:
                 self._target_of[url] = target
